@@ -1,0 +1,114 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// Cause says how sure we are that a case fails for the reporter's reason.
+type Cause string
+
+// The causes.
+const (
+	Inferred  Cause = "inferred"  // one configuration that gives the symptom
+	Confirmed Cause = "confirmed" // upstream named this cause
+)
+
+// FixKind says when a fix is applied.
+type FixKind string
+
+// The kinds of fix.
+const (
+	Cure    FixKind = "cure"    // applied to the standing symptom
+	Prevent FixKind = "prevent" // applied on a fresh cluster, between the set-up and the trigger
+)
+
+// Cell is one case on one project version and one Kubernetes version.
+type Cell struct {
+	Case       string `json:"case"`
+	Project    string `json:"project"` // empty for a case about Kubernetes itself
+	Version    string `json:"version"`
+	Kubernetes string `json:"kubernetes"`
+}
+
+// ID names the cell. It is safe as a file name and as a Ginkgo label.
+func (c Cell) ID() string {
+	return strings.Join(slices.DeleteFunc([]string{c.Case, c.Version, "k8s-" + c.Kubernetes},
+		func(part string) bool { return part == "" }), "_")
+}
+
+// Range selects cells by semantic version constraints, such as ">=6.5.16". An empty one selects all.
+type Range struct{ Version, Kubernetes string }
+
+// Validate reports a constraint that does not parse.
+func (r Range) Validate() error {
+	var errs []error
+	for _, constraint := range []string{r.Version, r.Kubernetes} {
+		if _, err := semver.NewConstraint(constraint); constraint != "" && err != nil {
+			errs = append(errs, fmt.Errorf("version range %q: %w", constraint, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// Contains reports whether the range selects the cell.
+func (r Range) Contains(c Cell) bool {
+	return satisfies(c.Version, r.Version) && satisfies(c.Kubernetes, r.Kubernetes)
+}
+
+func satisfies(version, constraint string) bool {
+	if constraint == "" {
+		return true
+	}
+	want, err := semver.NewConstraint(constraint)
+	if err != nil {
+		return false
+	}
+	have, err := semver.NewVersion(version)
+	return err == nil && want.Check(have)
+}
+
+// CompareVersions orders versions by number, and anything else as text.
+func CompareVersions(a, b string) int {
+	left, errLeft := semver.NewVersion(a)
+	right, errRight := semver.NewVersion(b)
+	if errLeft != nil || errRight != nil {
+		return strings.Compare(a, b)
+	}
+	return left.Compare(right)
+}
+
+// Rule is what is expected in a range of cells.
+type Rule[T Verdict | Outcome] struct {
+	Range
+	Is  T
+	Why string
+}
+
+// Verdicts are a case's expectations.
+type Verdicts []Rule[Verdict]
+
+// For gives the first rule that matches; without one, the bug is expected to reproduce.
+func (v Verdicts) For(c Cell) Verdict { return firstMatch(v, c, Reproduced) }
+
+// Outcomes are a fix's expectations.
+type Outcomes []Rule[Outcome]
+
+// For gives the first rule that matches; without one, the fix is expected to work.
+func (o Outcomes) For(c Cell) Outcome { return firstMatch(o, c, Recovered) }
+
+// Always expects one outcome of a fix in every cell.
+func Always(outcome Outcome) Outcomes { return Outcomes{{Is: outcome}} }
+
+func firstMatch[T Verdict | Outcome](rules []Rule[T], c Cell, otherwise T) T {
+	for _, rule := range rules {
+		if rule.Contains(c) {
+			return rule.Is
+		}
+	}
+	return otherwise
+}

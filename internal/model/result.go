@@ -1,0 +1,154 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// SchemaVersion is the version of results.json.
+const SchemaVersion = 1
+
+// Results is the content of results.json.
+type Results struct {
+	SchemaVersion int      `json:"schemaVersion"`
+	Runs          []Run    `json:"runs"`
+	Cells         []Result `json:"cells"`
+}
+
+// Run describes one call of the tool.
+type Run struct {
+	ID          string    `json:"id"`
+	Started     time.Time `json:"started"`
+	ToolVersion string    `json:"toolVersion"`
+	Source      string    `json:"source"`
+	Engine      string    `json:"engine,omitempty"`
+}
+
+// Result is what one attempt at a cell showed, beside what was expected of it.
+type Result struct {
+	Run        string `json:"run"`
+	ID         string `json:"id"`
+	Attempt    int    `json:"attempt"`
+	CaseDigest string `json:"caseDigest"`
+	Cell
+	ChartVersion   string         `json:"chartVersion,omitempty"`
+	ProgramVersion string         `json:"programVersion,omitempty"`
+	Title          string         `json:"title"`
+	Report         string         `json:"report,omitempty"`
+	Cause          Cause          `json:"cause"`
+	Verdict        Verdict        `json:"verdict"`
+	Expected       Verdict        `json:"expected"`
+	Reason         string         `json:"reason"`
+	Observed       string         `json:"observed,omitempty"` // what the check that held saw
+	Fixes          []FixResult    `json:"fixes"`
+	Substitutions  []Substitution `json:"substitutions"`
+	Seconds        float64        `json:"seconds"`
+	Evidence       string         `json:"evidence"`
+}
+
+// FixResult is what one fix did.
+type FixResult struct {
+	Name       string  `json:"name"`
+	Kind       FixKind `json:"kind"`
+	Documented bool    `json:"documented,omitempty"`
+	Outcome    Outcome `json:"outcome"`
+	Expected   Outcome `json:"expected"`
+	Reason     string  `json:"reason"`
+	Observed   string  `json:"observed,omitempty"`
+}
+
+// SubstitutionKind sorts the ways in which a cell differs from the reporter's world.
+type SubstitutionKind string
+
+// The kinds of substitution.
+const (
+	RebuiltImage     SubstitutionKind = "rebuilt-image"     // the real program, in an image of our making
+	StandInImage     SubstitutionKind = "stand-in-image"    // another program or version under the image's name
+	ReducedChart     SubstitutionKind = "reduced-chart"     // a small chart of ours in place of upstream's
+	ReleaseManifests SubstitutionKind = "release-manifests" // upstream's manifests in place of its chart
+	Emulation        SubstitutionKind = "emulation"         // a part of the reporter's platform, imitated
+	Tuning           SubstitutionKind = "tuning"            // a setting of the cluster or of a client
+	NearestVersion   SubstitutionKind = "nearest-version"   // a neighbour of the reported version
+)
+
+// Substitution is one difference from the reporter's world.
+type Substitution struct {
+	Kind   SubstitutionKind `json:"kind"`
+	Detail string           `json:"detail"`
+}
+
+// Substituted reports whether the cell has a substitution of that kind.
+func (r Result) Substituted(kind SubstitutionKind) bool {
+	return slices.ContainsFunc(r.Substitutions, func(s Substitution) bool { return s.Kind == kind })
+}
+
+// Troubles says why the cell, or one of its fixes, could not be judged.
+func (r Result) Troubles() []string {
+	var troubles []string
+	if r.Verdict == Error {
+		troubles = append(troubles, r.Reason)
+	}
+	for _, fix := range r.Fixes {
+		if fix.Outcome == FixError {
+			troubles = append(troubles, fmt.Sprintf("fix %s: %s", fix.Name, fix.Reason))
+		}
+	}
+	return troubles
+}
+
+// Surprises says how the observations differ from the expectations.
+// What was not observed, for an error or for want of a run, is no surprise.
+func (r Result) Surprises() []string {
+	var surprises []string
+	if r.Verdict != r.Expected && r.Verdict != Error && r.Verdict != NotRun {
+		surprise := fmt.Sprintf("expected %s, saw %s", r.Expected, r.Verdict)
+		switch {
+		case r.Expected == Reproduced && r.Verdict == NotAffected:
+			surprise += ": upstream fixed it"
+		case r.Expected == NotAffected && r.Verdict == Reproduced:
+			surprise += ": it came back"
+		}
+		surprises = append(surprises, surprise+parenthesis(r.Reason+r.Observed))
+	}
+	for _, fix := range r.Fixes {
+		if fix.Outcome != fix.Expected && fix.Outcome != FixError {
+			surprises = append(surprises,
+				fmt.Sprintf("fix %s: expected %s, saw %s%s", fix.Name, fix.Expected, fix.Outcome, parenthesis(fix.Reason+fix.Observed)))
+		}
+	}
+	return surprises
+}
+
+func parenthesis(text string) string {
+	if text == "" {
+		return ""
+	}
+	return " (" + text + ")"
+}
+
+// The command's exit codes.
+const (
+	ExitAsExpected = 0
+	ExitSurprise   = 1
+	ExitUsage      = 2
+	ExitError      = 3
+)
+
+// ExitCode sums up a run. With strict, a cell that did not run counts as an error.
+func ExitCode(cells []Result, strict bool) int {
+	code, ran := ExitAsExpected, false
+	for _, cell := range cells {
+		if len(cell.Troubles()) > 0 || strict && cell.Verdict == NotRun {
+			return ExitError
+		}
+		ran = ran || cell.Verdict != NotRun
+		if len(cell.Surprises()) > 0 {
+			code = ExitSurprise
+		}
+	}
+	if !ran {
+		return ExitError
+	}
+	return code
+}
