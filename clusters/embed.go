@@ -1,0 +1,9 @@
+// Package clusters holds the kind profiles and the recipes of the node and its images.
+package clusters
+
+import "embed"
+
+// FS is this folder.
+//
+//go:embed *.yaml *.sh all:node all:profiles all:seal
+var FS embed.FS

@@ -1,0 +1,100 @@
+// Package catalog reads the known projects, their versions, the Kubernetes versions and the image recipes.
+package catalog
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/kuberepro/kuberepro/clusters"
+	"github.com/kuberepro/kuberepro/fixtures"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/suggest"
+)
+
+// Catalog is all that cells can be made of.
+type Catalog struct {
+	Projects   map[string]*Project
+	Kubernetes []CondaRelease
+	CoreDNS    CondaRelease
+	Images     Images
+}
+
+// CondaRelease is a version of a program, and conda-forge's build of it by architecture.
+type CondaRelease struct {
+	Version string            `json:"version"`
+	Conda   map[string]string `json:"conda"`
+}
+
+// Load reads the catalog that is built into the binary.
+func Load() (*Catalog, error) {
+	c := &Catalog{Projects: map[string]*Project{}}
+	var kubernetes struct {
+		Versions []CondaRelease `json:"versions"`
+		CoreDNS  CondaRelease   `json:"coredns"`
+	}
+	if err := decode(clusters.FS, "kubernetes.yaml", &kubernetes); err != nil {
+		return nil, err
+	}
+	c.Kubernetes, c.CoreDNS = kubernetes.Versions, kubernetes.CoreDNS
+	if err := decode(clusters.FS, "images.yaml", &c.Images); err != nil {
+		return nil, err
+	}
+
+	files, err := fs.Glob(fixtures.FS, "projects/*/project.yaml")
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		project := &Project{Name: path.Base(path.Dir(file))}
+		if err := decode(fixtures.FS, file, project); err != nil {
+			return nil, err
+		}
+		if project.Files, err = fs.Sub(fixtures.FS, path.Dir(file)); err != nil {
+			return nil, err
+		}
+		c.Projects[project.Name] = project
+	}
+	return c, nil
+}
+
+func decode[T any](files fs.FS, name string, into *T) error {
+	data, err := fs.ReadFile(files, name)
+	if err != nil {
+		return err
+	}
+	if err := yaml.UnmarshalStrict(data, into); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// Project finds a project by name.
+func (c *Catalog) Project(name string) (*Project, error) {
+	if project, ok := c.Projects[name]; ok {
+		return project, nil
+	}
+	return nil, suggest.Unknown("project", name, slices.Collect(maps.Keys(c.Projects)))
+}
+
+// FindKubernetes finds a version, written with or without a v. A minor version means its newest known patch.
+func (c *Catalog) FindKubernetes(version string) (CondaRelease, error) {
+	wanted := strings.TrimPrefix(version, "v")
+	var known []string
+	var matches []CondaRelease
+	for _, release := range c.Kubernetes {
+		known = append(known, release.Version)
+		if release.Version == wanted || strings.Count(wanted, ".") == 1 && strings.HasPrefix(release.Version, wanted+".") {
+			matches = append(matches, release)
+		}
+	}
+	if len(matches) == 0 {
+		return CondaRelease{}, suggest.Unknown("Kubernetes version", wanted, known)
+	}
+	return slices.MaxFunc(matches, func(a, b CondaRelease) int { return model.CompareVersions(a.Version, b.Version) }), nil
+}

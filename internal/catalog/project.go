@@ -1,0 +1,96 @@
+package catalog
+
+import (
+	"cmp"
+	"io/fs"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/suggest"
+)
+
+// Project is a folder of fixtures/projects.
+type Project struct {
+	Name      string     `json:"-"`
+	Files     fs.FS      `json:"-"`
+	Title     string     `json:"title"`
+	Chart     ChartRepo  `json:"chart"`
+	Manifests *Manifests `json:"manifests"`
+	StandIns  []string   `json:"standIns"` // the common images that the project runs
+	Build     *GoBuild   `json:"build"`
+	Versions  []Version  `json:"versions"`
+}
+
+// ChartRepo is where a chart is in git. ${chart} in the ref is the chart's version.
+type ChartRepo struct {
+	Git  string `json:"git"`
+	Ref  string `json:"ref"`
+	Path string `json:"path"`
+}
+
+// Manifests says how a project installs without a chart.
+type Manifests struct {
+	Namespace string   `json:"namespace"`
+	Resources []string `json:"resources"` // files or kustomizations, in upstream's manifests folder
+	Retag     []string `json:"retag"`     // images that those files name with the tag "latest"
+}
+
+// GoBuild says how source `build` compiles a project, from pins/VERSION.mod and pins/VERSION.sum.
+type GoBuild struct {
+	VersionVariable string          `json:"versionVariable"` // follows the module's path in -ldflags -X
+	Restore         Restore         `json:"restore"`
+	Roots           map[string]Root `json:"roots"`
+	Images          []Recipe        `json:"images"`
+}
+
+// Restore is what a module needs to compile and its archive lacks.
+type Restore struct {
+	Links map[string]string `json:"links"`
+	Files map[string]string `json:"files"`
+}
+
+// Version is one release of a project.
+type Version struct {
+	Version string `json:"version"`
+	Program string `json:"program"` // if it differs from the version
+	Chart   *Chart `json:"chart"`
+}
+
+// Chart is the chart of one release.
+type Chart struct {
+	ChartRepo        // where it differs from the project's
+	Version   string `json:"version"`
+	Digest    string `json:"digest"`  // of the files that Helm loads; an import must match it
+	Reduced   string `json:"reduced"` // the folder of our own chart that can stand in for it
+}
+
+// ProgramVersion is the version of the program that the release installs.
+func (v Version) ProgramVersion() string { return cmp.Or(v.Program, v.Version) }
+
+// Find finds a version, written with or without a v.
+func (p *Project) Find(version string) (Version, error) {
+	version = strings.TrimPrefix(version, "v")
+	for _, v := range p.Versions {
+		if v.Version == version {
+			return v, nil
+		}
+	}
+	return Version{}, suggest.Unknown(p.Name+" version", version, p.VersionNames())
+}
+
+// VersionNames lists the known versions.
+func (p *Project) VersionNames() []string {
+	var names []string
+	for _, v := range p.Versions {
+		names = append(names, v.Version)
+	}
+	return names
+}
+
+// Upstream says where a release's chart is.
+func (p *Project) Upstream(chart Chart) ChartRepo {
+	return ChartRepo{
+		Git:  cmp.Or(chart.Git, p.Chart.Git),
+		Ref:  strings.ReplaceAll(cmp.Or(chart.Ref, p.Chart.Ref), "${chart}", chart.Version),
+		Path: cmp.Or(chart.Path, p.Chart.Path),
+	}
+}

@@ -1,0 +1,115 @@
+// Package helm is the only package that imports Helm's SDK. It reads none of Helm's variables or home folders.
+package helm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"time"
+
+	"helm.sh/helm/v3/pkg/action"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/storage/driver"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/discovery/cached/memory"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/restmapper"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+)
+
+// hookTimeout is the helm command's default. The SDK has none, and would wait for ever.
+const hookTimeout = 5 * time.Minute
+
+// Release is a Helm release in one cluster.
+type Release struct {
+	Cluster         *rest.Config
+	Name, Namespace string
+}
+
+// Apply installs the chart, or upgrades the release to it, with exactly these values.
+// It does not wait for the workloads.
+func (r Release) Apply(ctx context.Context, source Chart, valuesYAML []byte) error {
+	chart, err := source.load()
+	if err != nil {
+		return err
+	}
+	values, err := chartutil.ReadValues(valuesYAML)
+	if err != nil {
+		return fmt.Errorf("values: %w", err)
+	}
+	config, err := r.configuration()
+	if err != nil {
+		return err
+	}
+
+	if _, err := config.Releases.History(r.Name); errors.Is(err, driver.ErrReleaseNotFound) {
+		install := action.NewInstall(config)
+		install.ReleaseName, install.Namespace, install.CreateNamespace, install.Timeout = r.Name, r.Namespace, true, hookTimeout
+		_, err = install.RunWithContext(ctx, chart, values)
+		return err
+	} else if err != nil {
+		return err
+	}
+	upgrade := action.NewUpgrade(config)
+	upgrade.Namespace, upgrade.ResetValues, upgrade.Timeout = r.Namespace, true, hookTimeout
+	_, err = upgrade.RunWithContext(ctx, r.Name, chart, values)
+	return err
+}
+
+// Uninstall does what `helm uninstall` does. Helm cannot be stopped: when the context ends
+// first, the uninstall goes on until its timeout or the cluster's end.
+func (r Release) Uninstall(ctx context.Context, timeout time.Duration, noHooks bool) error {
+	config, err := r.configuration()
+	if err != nil {
+		return err
+	}
+	uninstall := action.NewUninstall(config)
+	uninstall.Timeout, uninstall.DisableHooks, uninstall.DeletionPropagation = timeout, noHooks, "background"
+	done := make(chan error, 1)
+	go func() {
+		_, err := uninstall.Run(r.Name)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (r Release) configuration() (*action.Configuration, error) {
+	config := &action.Configuration{}
+	return config, config.Init(getter{r}, r.Namespace, "secret", log.Printf)
+}
+
+// getter hands Helm the cluster. Its namespace is the one that places a chart's objects.
+type getter struct{ Release }
+
+func (g getter) ToRESTConfig() (*rest.Config, error) { return rest.CopyConfig(g.Cluster), nil }
+
+func (g getter) ToDiscoveryClient() (discovery.CachedDiscoveryInterface, error) {
+	client, err := discovery.NewDiscoveryClientForConfig(g.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	return memory.NewMemCacheClient(client), nil
+}
+
+func (g getter) ToRESTMapper() (meta.RESTMapper, error) {
+	client, err := g.ToDiscoveryClient()
+	if err != nil {
+		return nil, err
+	}
+	return restmapper.NewDeferredDiscoveryRESTMapper(client), nil
+}
+
+func (g getter) ToRawKubeConfigLoader() clientcmd.ClientConfig {
+	return clientcmd.NewDefaultClientConfig(*clientcmdapi.NewConfig(), &clientcmd.ConfigOverrides{
+		ClusterInfo: clientcmdapi.Cluster{Server: g.Cluster.Host},
+		Context:     clientcmdapi.Context{Namespace: g.Namespace},
+	})
+}

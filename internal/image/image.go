@@ -1,0 +1,87 @@
+// Package image puts container images together from layers on disk, without copying them.
+package image
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/types"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// Spec describes an image. It is plain data, so that a worker can be handed it.
+type Spec struct {
+	Names  []string  `json:"names"` // a name without a tag answers to every tag
+	Layers []Layer   `json:"layers"`
+	Config v1.Config `json:"config"`
+	// Substitution says how the image differs from the real one. It is listed once the image is pulled.
+	Substitution *model.Substitution `json:"substitution,omitempty"`
+}
+
+// Layer is an uncompressed tar file: compressing would only cost time on the way to a local node.
+type Layer struct {
+	Path string  `json:"path"`
+	Hash v1.Hash `json:"hash"`
+	Len  int64   `json:"len"`
+}
+
+// Image gives the image that the spec describes. The same spec always gives the same digest.
+func (s Spec) Image() (v1.Image, error) {
+	base := mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
+	base, err := mutate.ConfigFile(base, &v1.ConfigFile{
+		OS: "linux", Architecture: runtime.GOARCH, Config: s.Config, RootFS: v1.RootFS{Type: "layers"},
+	})
+	if err != nil {
+		return nil, err
+	}
+	var layers []v1.Layer
+	for _, layer := range s.Layers {
+		layers = append(layers, fileLayer{layer})
+	}
+	return mutate.AppendLayers(base, layers...)
+}
+
+// Matches reports whether one of the names is that of the image ref, however either is abbreviated.
+func Matches(names []string, ref string) bool {
+	repository, tag := split(ref)
+	for _, known := range names {
+		if r, t := split(known); r == repository && (t == "" || t == tag) {
+			return true
+		}
+	}
+	return false
+}
+
+// split gives the full repository name and the tag or digest, which is empty if there is none.
+func split(ref string) (repository, tag string) {
+	parsed, err := name.ParseReference(ref, name.WithDefaultTag(""))
+	if err != nil {
+		return ref, ""
+	}
+	return parsed.Context().Name(), parsed.Identifier()
+}
+
+// Ref joins a repository and a tag or digest.
+func Ref(repository, identifier string) string {
+	if strings.Contains(identifier, ":") {
+		return fmt.Sprintf("%s@%s", repository, identifier)
+	}
+	return fmt.Sprintf("%s:%s", repository, identifier)
+}
+
+type fileLayer struct{ Layer }
+
+func (l fileLayer) Digest() (v1.Hash, error)             { return l.Hash, nil }
+func (l fileLayer) DiffID() (v1.Hash, error)             { return l.Hash, nil }
+func (l fileLayer) Size() (int64, error)                 { return l.Len, nil }
+func (l fileLayer) MediaType() (types.MediaType, error)  { return types.OCIUncompressedLayer, nil }
+func (l fileLayer) Compressed() (io.ReadCloser, error)   { return os.Open(l.Path) }
+func (l fileLayer) Uncompressed() (io.ReadCloser, error) { return os.Open(l.Path) }

@@ -1,0 +1,160 @@
+// Package mirror is the read-only registry that one cluster pulls every image from.
+package mirror
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
+	"github.com/google/go-containerregistry/pkg/v1/types"
+
+	"github.com/kuberepro/kuberepro/internal/image"
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// Mirror serves a fixed set of images, and remembers which were pulled.
+type Mirror struct {
+	images    []served
+	onMissing func(ref string)
+
+	mu     sync.Mutex
+	pulled []model.Substitution
+}
+
+type served struct {
+	image.Spec
+	digest, configDigest string
+	manifest, config     []byte
+}
+
+// New makes a mirror of the images. It calls onMissing when it is asked for any other.
+func New(specs []image.Spec, onMissing func(ref string)) (*Mirror, error) {
+	m := &Mirror{onMissing: onMissing}
+	for _, spec := range specs {
+		s, err := prepare(spec)
+		if err != nil {
+			return nil, fmt.Errorf("image %v: %w", spec.Names, err)
+		}
+		m.images = append(m.images, s)
+	}
+	return m, nil
+}
+
+func prepare(spec image.Spec) (served, error) {
+	s := served{Spec: spec}
+	img, err := spec.Image()
+	if err != nil {
+		return s, err
+	}
+	if s.manifest, err = img.RawManifest(); err != nil {
+		return s, err
+	}
+	if s.config, err = img.RawConfigFile(); err != nil {
+		return s, err
+	}
+	digest, err := img.Digest()
+	if err != nil {
+		return s, err
+	}
+	configDigest, err := img.ConfigName()
+	s.digest, s.configDigest = digest.String(), configDigest.String()
+	return s, err
+}
+
+// Substitutions says how the images that were pulled differ from the real ones.
+func (m *Mirror) Substitutions() []model.Substitution {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.pulled)
+}
+
+var route = regexp.MustCompile(`^/v2/(.+)/(manifests|blobs)/([^/]+)$`)
+
+// ServeHTTP answers the pull half of the OCI distribution API.
+func (m *Mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	parts := route.FindStringSubmatch(r.URL.Path)
+	switch {
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+		refuse(w, http.StatusMethodNotAllowed, transport.UnsupportedErrorCode, "the mirror is read-only")
+	case r.URL.Path == "/v2/":
+		w.WriteHeader(http.StatusOK)
+	case parts == nil:
+		refuse(w, http.StatusNotFound, transport.UnsupportedErrorCode, "no such endpoint")
+	case parts[2] == "blobs":
+		m.serveBlob(w, r, parts[3])
+	default:
+		repository := parts[1]
+		if registry := r.URL.Query().Get("ns"); registry != "" { // how containerd tells a mirror which registry it meant
+			repository = registry + "/" + repository
+		}
+		m.serveManifest(w, r, image.Ref(repository, parts[3]), parts[3])
+	}
+}
+
+func (m *Mirror) serveManifest(w http.ResponseWriter, r *http.Request, ref, identifier string) {
+	i := slices.IndexFunc(m.images, func(s served) bool { return s.digest == identifier })
+	if i < 0 {
+		i = slices.IndexFunc(m.images, func(s served) bool { return image.Matches(s.Names, ref) })
+		// A digest that is not ours can only be the real image's, which no stand-in has.
+		if i < 0 || strings.Contains(ref, "@") {
+			m.onMissing(ref)
+			refuse(w, http.StatusNotFound, transport.ManifestUnknownErrorCode, "the mirror does not have "+ref)
+			return
+		}
+		m.notePull(ref, m.images[i].Substitution)
+	}
+	w.Header().Set("Content-Type", string(types.OCIManifestSchema1))
+	send(w, r, m.images[i].digest, bytes.NewReader(m.images[i].manifest))
+}
+
+func (m *Mirror) notePull(ref string, differs *model.Substitution) {
+	if differs == nil {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if s := (model.Substitution{Kind: differs.Kind, Detail: ref + ": " + differs.Detail}); !slices.Contains(m.pulled, s) {
+		m.pulled = append(m.pulled, s)
+	}
+}
+
+func (m *Mirror) serveBlob(w http.ResponseWriter, r *http.Request, digest string) {
+	w.Header().Set("Content-Type", "application/octet-stream")
+	for _, s := range m.images {
+		if s.configDigest == digest {
+			send(w, r, digest, bytes.NewReader(s.config))
+			return
+		}
+		if i := slices.IndexFunc(s.Layers, func(l image.Layer) bool { return l.Hash.String() == digest }); i >= 0 {
+			file, err := os.Open(s.Layers[i].Path)
+			if err != nil {
+				refuse(w, http.StatusInternalServerError, transport.UnknownErrorCode, err.Error())
+				return
+			}
+			defer file.Close()
+			send(w, r, digest, file)
+			return
+		}
+	}
+	refuse(w, http.StatusNotFound, transport.BlobUnknownErrorCode, "the mirror does not have "+digest)
+}
+
+func send(w http.ResponseWriter, r *http.Request, digest string, content io.ReadSeeker) {
+	w.Header().Set("Docker-Content-Digest", digest)
+	http.ServeContent(w, r, "", time.Time{}, content)
+}
+
+func refuse(w http.ResponseWriter, status int, code transport.ErrorCode, message string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(map[string][]transport.Diagnostic{"errors": {{Code: code, Message: message}}})
+}
