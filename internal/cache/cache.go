@@ -24,8 +24,8 @@ const (
 // Cache is a cache folder. Several processes may use one at the same time.
 type Cache struct{ root string }
 
-// Default is the folder in KUBEREPRO_CACHE, or else the one under the user's cache folder.
-func Default() (*Cache, error) {
+// Locate gives the folder in KUBEREPRO_CACHE, or else the one under the user's cache folder.
+func Locate() (*Cache, error) {
 	if root := os.Getenv("KUBEREPRO_CACHE"); root != "" {
 		return At(root)
 	}

@@ -19,9 +19,9 @@ import (
 // Registry is the folder of one user's leases. It also holds sockets, so its path is short.
 type Registry struct{ Dir string }
 
-// Default is the current user's registry. It does not depend on the cache folder or on the
+// ForUser is the current user's registry. It does not depend on the cache folder or on the
 // environment, so that all runs of one user see each other.
-func Default() (Registry, error) {
+func ForUser() (Registry, error) {
 	dir := fmt.Sprintf("/tmp/kuberepro-%d", os.Getuid())
 	if os.Getuid() == 0 && os.MkdirAll("/run/kuberepro", 0o700) == nil {
 		dir = "/run/kuberepro"

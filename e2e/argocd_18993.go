@@ -1,0 +1,57 @@
+package e2e
+
+import (
+	"github.com/kuberepro/kuberepro/e2e/internal/argocd"
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/step"
+)
+
+// Only the Redis pod makes the Secret that the others need, and OpenShift refuses that pod's user id.
+func argocd18993() scenario.Case {
+	const redis = "app.kubernetes.io/name=argocd-redis"
+	lacksSecret := func(component string) check.Object {
+		return check.Object{Kind: "Pod", Namespace: "argocd", Selector: "app.kubernetes.io/name=" + component,
+			Where: `object.status.containerStatuses[0].state.waiting.message == 'secret "argocd-redis" not found'`}
+	}
+
+	return scenario.Case{
+		Name:    "argocd-18993",
+		Title:   "CreateContainerConfigError after install",
+		Report:  "https://github.com/argoproj/argo-cd/issues/18993",
+		Project: "argo-cd",
+		Cause:   model.Confirmed,
+		Quick:   true,
+		Matrix:  []scenario.Grid{on("1.34.3", "2.12.3")},
+		Substitutions: []model.Substitution{
+			{Kind: model.Emulation, Detail: "an admission policy refuses user ids outside a range, as OpenShift 4.15 does"},
+			{Kind: model.NearestVersion, Detail: "reported on 2.11.3 and 2.12.0"},
+		},
+
+		Setup: scenario.Steps{
+			step.Apply("argocd-18993/uid-range.yaml"),
+			step.Wait(check.Denied{File: "argocd-18993/uid-999.yaml", Message: "runAsUser must be in the ranges"}),
+			step.Install{NoWait: true},
+			step.ApplyTemplate("argocd-app/app.yaml"),
+		},
+		Symptom: scenario.Checks{
+			check.Absent{Kind: "Pod", Namespace: "argocd", Selector: redis},
+			check.Object{Kind: "Deployment", Namespace: "argocd", Name: "argocd-redis",
+				Where: `object.status.conditions.exists(c, c.reason == "FailedCreate" && c.message.contains("runAsUser"))`},
+			lacksSecret("argocd-server"), lacksSecret("argocd-repo-server"), lacksSecret("argocd-application-controller"),
+		},
+		// Ready pods are not enough: with a hand-made Secret they start, and there is still no Redis.
+		Healthy: scenario.Checks{
+			check.RolledOut{Namespace: "argocd", Names: []string{"argocd-redis", "argocd-server", "argocd-repo-server", "argocd-application-controller"}},
+			check.Exec{Namespace: "argocd", Selector: redis, Container: "redis",
+				Command: []string{"sh", "-c", `REDISCLI_AUTH="$REDIS_PASSWORD" redis-cli ping`}, Prints: "PONG"},
+			argocd.TreeShowsPod{},
+		},
+
+		Fixes: []scenario.Fix{{
+			Name: "use-a-uid-in-range", Documented: true,
+			Steps: scenario.Steps{step.Patch("deployment/argocd-redis", "spec: {template: {spec: {securityContext: {runAsUser: 1000700000}}}}")},
+		}},
+	}
+}

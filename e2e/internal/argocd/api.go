@@ -1,0 +1,74 @@
+// Package argocd probes Argo CD's API as its web UI does, on the Application in fixtures/argocd-app.
+package argocd
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuberepro/kuberepro/e2e/internal/web"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+)
+
+// The Application, and the pod that it deploys.
+const (
+	application  = "demo"
+	podNamespace = "demo"
+	podName      = "shell"
+)
+
+var apiServer = web.Server{Scheme: "https", Service: "argocd-server", Port: 8080}
+
+// asAdmin runs a probe after logging in with the password that Argo CD generated.
+func asAdmin(ctx context.Context, env *scenario.Env, server web.Server, probe func(*web.Site) (model.Observation, error)) model.Observation {
+	return server.Observe(ctx, env, func(site *web.Site) (model.Observation, error) {
+		secret, err := env.Cluster.Kube.CoreV1().Secrets(env.Expand(scenario.Namespace)).Get(ctx, "argocd-initial-admin-secret", metav1.GetOptions{})
+		if apierrors.IsNotFound(err) {
+			return model.Saw(false, "Argo CD has not made its admin password"), nil
+		} else if err != nil {
+			return model.Observation{}, err
+		}
+		login, err := json.Marshal(map[string]string{"username": "admin", "password": string(secret.Data["password"])})
+		if err != nil {
+			return model.Observation{}, err
+		}
+		session, err := web.Call[struct{ Token string }](ctx, site, http.MethodPost, "/api/v1/session", login)
+		if err != nil {
+			return model.Observation{}, err
+		}
+		site.Header.Set("Cookie", "argocd.token="+session.Token)
+		return probe(site)
+	})
+}
+
+// TreeShowsPod holds if the API gives the Application's resource tree with its pod healthy.
+// That takes the API server, the controller, the repo server and Redis, all working.
+type TreeShowsPod struct{}
+
+func (TreeShowsPod) String() string { return "Argo CD's resource tree shows the pod as healthy" }
+
+// Observe asks for the tree, and presses Refresh if the pod is not in it yet.
+func (TreeShowsPod) Observe(ctx context.Context, env *scenario.Env) model.Observation {
+	type node struct {
+		Kind, Name string
+		Health     struct{ Status string }
+	}
+	const path = "/api/v1/applications/" + application
+	return asAdmin(ctx, env, apiServer, func(site *web.Site) (model.Observation, error) {
+		tree, err := web.Get[struct{ Nodes []node }](ctx, site, path+"/resource-tree")
+		if err != nil {
+			return model.Observation{}, err
+		}
+		if slices.ContainsFunc(tree.Nodes, func(n node) bool { return n.Kind == "Pod" && n.Name == podName && n.Health.Status == "Healthy" }) {
+			return model.Saw(true, "the resource tree of %s shows pod %s as healthy", application, podName), nil
+		}
+		// Left alone, an Application that was made before the repo server was up waits three minutes.
+		_, err = web.Get[struct{}](ctx, site, path+"?refresh=normal")
+		return model.Saw(false, "the resource tree of %s has no healthy pod %s: %v", application, podName, tree.Nodes), err
+	})
+}

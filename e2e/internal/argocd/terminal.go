@@ -1,0 +1,131 @@
+package argocd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"github.com/kuberepro/kuberepro/e2e/internal/web"
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+)
+
+// A terminal echoes what is typed, so only a shell that runs can produce the answer.
+const (
+	question = "echo result=$((6*7))\r"
+	answer   = "result=42"
+
+	terminalTimeout = 15 * time.Second
+)
+
+type frame struct {
+	Operation string `json:"operation"`
+	Data      string `json:"data"`
+}
+
+// transcript is what came of one terminal session that was upgraded to a websocket.
+type transcript struct {
+	frames int
+	output string
+	end    error // nil once the shell has answered
+}
+
+// dropped reports a connection that ended without a close frame, which a browser calls close 1006.
+func (t transcript) dropped() bool {
+	if websocket.CloseStatus(t.end) != -1 {
+		return false
+	}
+	// The server writes its HTTP error onto the hijacked connection in vain, and then closes it.
+	return errors.Is(t.end, io.EOF) || errors.Is(t.end, io.ErrUnexpectedEOF)
+}
+
+// converse opens the pod's terminal, and types the question at its first prompt.
+func converse(ctx context.Context, site *web.Site, appNamespace string) (transcript, error) {
+	ctx, cancel := context.WithTimeout(ctx, terminalTimeout)
+	defer cancel()
+	query := url.Values{
+		"pod": {podName}, "container": {podName}, "namespace": {podNamespace}, "shell": {"sh"},
+		"appName": {application}, "appNamespace": {appNamespace}, "projectName": {"default"},
+	}
+	conn, response, err := websocket.Dial(ctx, site.Base+"/terminal?"+query.Encode(), &websocket.DialOptions{HTTPClient: site.Client, HTTPHeader: site.Header})
+	if err != nil && response != nil && response.StatusCode != http.StatusSwitchingProtocols {
+		defer response.Body.Close()
+		return transcript{}, web.Refusal("/terminal", response)
+	} else if err != nil {
+		return transcript{}, err
+	}
+	defer func() { _ = conn.CloseNow() }()
+
+	var t transcript
+	for !strings.Contains(t.output, answer) {
+		var received frame
+		if t.end = wsjson.Read(ctx, conn, &received); t.end != nil {
+			break
+		}
+		t.output += received.Data
+		if t.frames++; t.frames == 1 {
+			if t.end = wsjson.Write(ctx, conn, frame{"stdin", question}); t.end != nil {
+				break
+			}
+		}
+	}
+	return t, nil
+}
+
+// TerminalIsBlank holds if the web terminal's websocket opens and is then dropped without a frame.
+// A port-forward that dies looks the same, so the API must still answer afterwards.
+type TerminalIsBlank struct{}
+
+func (TerminalIsBlank) String() string {
+	return "the web terminal opens and is dropped without a frame"
+}
+
+// Observe opens the terminal.
+func (c TerminalIsBlank) Observe(ctx context.Context, env *scenario.Env) model.Observation {
+	return asAdmin(ctx, env, apiServer, func(site *web.Site) (model.Observation, error) {
+		return c.probe(ctx, site, env.Expand(scenario.Namespace))
+	})
+}
+
+func (TerminalIsBlank) probe(ctx context.Context, site *web.Site, appNamespace string) (model.Observation, error) {
+	t, err := converse(ctx, site, appNamespace)
+	if err != nil || t.frames > 0 {
+		return model.Saw(false, "the terminal shows %q", check.Quote(t.output)), err
+	}
+	if !t.dropped() {
+		return model.Observation{}, fmt.Errorf("the terminal sent nothing, and was not dropped: %w", t.end)
+	}
+	if _, err := web.Get[struct{}](ctx, site, "/api/version"); err != nil {
+		return model.Failed(fmt.Errorf("the terminal was dropped, but so is any request: %w", err)), nil
+	}
+	return model.Saw(true, "/terminal answers 101, sends no frame and is dropped (close 1006), while /api/version answers"), nil
+}
+
+// TerminalAnswers holds if a shell in the web terminal does a sum.
+type TerminalAnswers struct{}
+
+func (TerminalAnswers) String() string { return "a shell in the web terminal answers" }
+
+// Observe opens the terminal.
+func (c TerminalAnswers) Observe(ctx context.Context, env *scenario.Env) model.Observation {
+	return asAdmin(ctx, env, apiServer, func(site *web.Site) (model.Observation, error) {
+		return c.probe(ctx, site, env.Expand(scenario.Namespace))
+	})
+}
+
+func (TerminalAnswers) probe(ctx context.Context, site *web.Site, appNamespace string) (model.Observation, error) {
+	t, err := converse(ctx, site, appNamespace)
+	if err == nil && t.end == nil {
+		return model.Saw(true, "the terminal's shell answers %q with %q", strings.TrimSpace(question), answer), nil
+	}
+	return model.Saw(false, "the terminal ended after %d frames (%q): %v", t.frames, check.Quote(t.output), t.end), err
+}

@@ -1,0 +1,151 @@
+// Package rollouts probes the Argo Rollouts dashboard as its page does.
+package rollouts
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptrace"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/kuberepro/kuberepro/e2e/internal/web"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+)
+
+// patience is how long a request must go unanswered to count as silent. A watch that works answers within a second.
+const patience = 3 * time.Second
+
+var (
+	server    = web.Server{Scheme: "http", Service: "argo-rollouts-dashboard", Port: 3100}
+	errSilent = errors.New("not one byte came")
+)
+
+// page is the dashboard as it opens: on the namespace that its server names.
+type page struct {
+	*web.Site
+	namespace string
+}
+
+func open(ctx context.Context, site *web.Site) (page, error) {
+	site.Base += "/api/v1"
+	answer, err := web.Get[struct{ Namespace string }](ctx, site, "/namespace")
+	return page{site, answer.Namespace}, err
+}
+
+func observe(ctx context.Context, env *scenario.Env, probe func(context.Context, page) (model.Observation, error)) model.Observation {
+	return server.Observe(ctx, env, func(site *web.Site) (model.Observation, error) {
+		p, err := open(ctx, site)
+		if err != nil {
+			return model.Observation{}, err
+		}
+		return probe(ctx, p)
+	})
+}
+
+func (p page) listPath() string  { return "/rollouts/" + p.namespace + "/info" }
+func (p page) watchPath() string { return p.listPath() + "/watch" }
+
+// firstLine gives the first line that a path answers with, or errSilent if the request was sent and nothing came.
+func (p page) firstLine(parent context.Context, path string) (string, error) {
+	ctx, cancel := context.WithCancelCause(parent)
+	defer cancel(nil)
+	var answered atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotFirstResponseByte: func() { answered.Store(true) },
+		WroteRequest: func(httptrace.WroteRequestInfo) {
+			time.AfterFunc(patience, func() {
+				if !answered.Load() {
+					cancel(errSilent)
+				}
+			})
+		},
+	})
+
+	site := *p.Site
+	site.Header = http.Header{"Accept": {"text/event-stream"}}
+	stream, err := site.Open(ctx, http.MethodGet, path, nil)
+	if err != nil {
+		return "", err
+	}
+	defer stream.Close()
+	lines := bufio.NewScanner(stream)
+	lines.Buffer(nil, 1<<20)
+	if !lines.Scan() {
+		return "", errors.Join(fmt.Errorf("%s ended without a line", path), lines.Err())
+	}
+	return lines.Text(), nil
+}
+
+// ListsNothing holds if the list that the page asks for is answered, and is empty.
+type ListsNothing struct{}
+
+func (ListsNothing) String() string { return "the dashboard's list of Rollouts is empty" }
+
+// Observe asks for the list.
+func (c ListsNothing) Observe(ctx context.Context, env *scenario.Env) model.Observation {
+	return observe(ctx, env, c.probe)
+}
+
+func (ListsNothing) probe(ctx context.Context, p page) (model.Observation, error) {
+	list, err := web.Get[struct{ Rollouts []struct{} }](ctx, p.Site, p.listPath())
+	return model.Saw(len(list.Rollouts) == 0, "%s answers 200 with %d Rollouts", p.listPath(), len(list.Rollouts)), err
+}
+
+// WatchIsSilent holds if the page's watch gets not one byte, while a control path answers.
+// The watch goes over the connection that has just named the namespace, and the control comes after it,
+// so a dead port-forward or a frozen server is unknown and never silent.
+type WatchIsSilent struct{ Control string }
+
+func (c WatchIsSilent) String() string {
+	return "the dashboard's watch is silent while " + c.Control + " answers"
+}
+
+// Observe opens the watch, and then the control.
+func (c WatchIsSilent) Observe(ctx context.Context, env *scenario.Env) model.Observation {
+	return observe(ctx, env, c.probe)
+}
+
+func (c WatchIsSilent) probe(ctx context.Context, p page) (model.Observation, error) {
+	if _, err := p.firstLine(ctx, p.watchPath()); !errors.Is(err, errSilent) {
+		return model.Saw(false, "%s answers", p.watchPath()), err
+	}
+	if _, err := p.firstLine(ctx, c.Control); err != nil {
+		return model.Failed(fmt.Errorf("the control %s: %w", c.Control, err)), nil
+	}
+	return model.Saw(true, "%s sends not one byte in %s, while %s answers", p.watchPath(), patience, c.Control), nil
+}
+
+// WatchDelivers holds if the page's watch sends an event about the Rollout.
+type WatchDelivers struct{ Rollout string }
+
+func (c WatchDelivers) String() string { return "the dashboard's watch delivers Rollout " + c.Rollout }
+
+// Observe opens the watch.
+func (c WatchDelivers) Observe(ctx context.Context, env *scenario.Env) model.Observation {
+	return observe(ctx, env, c.probe)
+}
+
+func (c WatchDelivers) probe(ctx context.Context, p page) (model.Observation, error) {
+	line, err := p.firstLine(ctx, p.watchPath())
+	if errors.Is(err, errSilent) {
+		return model.Saw(false, "%s sends nothing", p.watchPath()), nil
+	} else if err != nil {
+		return model.Observation{}, err
+	}
+	var event struct {
+		Result struct {
+			RolloutInfo struct{ ObjectMeta struct{ Name string } }
+		}
+	}
+	if err := json.Unmarshal([]byte(strings.TrimPrefix(line, "data:")), &event); err != nil {
+		return model.Observation{}, fmt.Errorf("%s: %w", p.watchPath(), err)
+	}
+	name := event.Result.RolloutInfo.ObjectMeta.Name
+	return model.Saw(name == c.Rollout, "%s delivers Rollout %q", p.watchPath(), name), nil
+}

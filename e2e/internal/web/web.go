@@ -1,0 +1,121 @@
+// Package web is what the probes of the projects' HTTP APIs share.
+package web
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+)
+
+const longestBody = 8 << 20
+
+// Server is a port of the pods behind a Service, in the project's namespace.
+type Server struct {
+	Scheme, Service string
+	Port            int
+}
+
+// Site is a way to one pod of a server.
+type Site struct {
+	Client *http.Client
+	Base   string
+	Header http.Header // sent with every request
+}
+
+// AnswerError is an answer that was really given but is not the hoped-for one. It makes a check false,
+// where any other error makes it unknown.
+type AnswerError struct {
+	Status int // 0 if it is no HTTP status
+	Text   string
+}
+
+func (e AnswerError) Error() string { return e.Text }
+
+// Observe runs a probe against a ready pod of the server.
+func (s Server) Observe(ctx context.Context, env *scenario.Env, probe func(*Site) (model.Observation, error)) model.Observation {
+	service, err := env.Cluster.Kube.CoreV1().Services(env.Expand(scenario.Namespace)).Get(ctx, s.Service, metav1.GetOptions{})
+	if err != nil {
+		return model.Failed(err)
+	}
+	pod, err := env.Cluster.Kube.ReadyPod(ctx, service.Namespace, labels.FormatLabels(service.Spec.Selector))
+	if err != nil {
+		return model.Failed(err)
+	}
+	if pod == nil {
+		return model.Saw(false, "no pod of Service %s is ready", s.Service)
+	}
+	site := &Site{Client: env.Cluster.Kube.HTTPClient(pod, s.Port), Base: s.Scheme + "://localhost", Header: http.Header{}}
+	defer site.Client.CloseIdleConnections()
+	return Conclude(probe(site))
+}
+
+// Conclude turns a probe's error into an observation.
+func Conclude(observation model.Observation, err error) model.Observation {
+	if answer, ok := errors.AsType[AnswerError](err); ok {
+		return model.Saw(false, "%s", answer.Text)
+	} else if err != nil {
+		return model.Failed(err)
+	}
+	return observation
+}
+
+// Open sends a request, with JSON as its body if there is any. Any status but 200 is an AnswerError.
+func (s *Site) Open(ctx context.Context, method, path string, body []byte) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(ctx, method, s.Base+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = s.Header.Clone()
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	response, err := s.Client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode != http.StatusOK {
+		defer response.Body.Close()
+		return nil, Refusal(path, response)
+	}
+	return response.Body, nil
+}
+
+// Refusal describes a response of an unwanted status.
+func Refusal(path string, response *http.Response) AnswerError {
+	text, _ := io.ReadAll(io.LimitReader(response.Body, longestBody)) // the status says enough without it
+	return AnswerError{response.StatusCode, fmt.Sprintf("%s answers %d: %s", path, response.StatusCode, check.Quote(string(text)))}
+}
+
+// Call sends a request and decodes the JSON that comes back.
+func Call[T any](ctx context.Context, s *Site, method, path string, body []byte) (T, error) {
+	var answer T
+	stream, err := s.Open(ctx, method, path, body)
+	if err != nil {
+		return answer, err
+	}
+	defer stream.Close()
+	data, err := io.ReadAll(io.LimitReader(stream, longestBody)) // to its end, so that the connection is used again
+	if err != nil {
+		return answer, err
+	}
+	if err := json.Unmarshal(data, &answer); err != nil {
+		return answer, fmt.Errorf("%s: %w", path, err)
+	}
+	return answer, nil
+}
+
+// Get is Call without a body.
+func Get[T any](ctx context.Context, s *Site, path string) (T, error) {
+	return Call[T](ctx, s, http.MethodGet, path, nil)
+}

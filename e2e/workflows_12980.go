@@ -1,0 +1,49 @@
+package e2e
+
+import (
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/step"
+)
+
+// The workflow's account mounts no token, so the executor in its pod cannot reach the API server.
+func workflows12980() scenario.Case {
+	const pods = "workflows.argoproj.io/workflow=${workflow}"
+	workflow := func(where string) check.Object {
+		return check.Object{Kind: "Workflow", Namespace: "kubeflow", Name: "${workflow}", Where: where}
+	}
+
+	return scenario.Case{
+		Name:    "workflows-12980",
+		Title:   "The init container finds no configuration",
+		Report:  "https://github.com/argoproj/argo-workflows/issues/12980",
+		Project: "argo-workflows",
+		Cause:   model.Inferred,
+		Quick:   true,
+		Matrix:  []scenario.Grid{on("1.34.3", "4.0.5")},
+		Substitutions: []model.Substitution{
+			{Kind: model.NearestVersion, Detail: "reported on 3.3.10"},
+			{Kind: model.Emulation, Detail: "a plain install and a namespace named kubeflow, in place of Kubeflow"},
+		},
+
+		Setup:   scenario.Steps{step.Install{}, step.Apply("workflows-12980/account.yaml")},
+		Trigger: scenario.Steps{step.Create("workflows-12980/hello-world.yaml", "workflow")},
+		Final:   scenario.Checks{workflow(`object.status.phase in ["Succeeded", "Failed", "Error"]`)},
+		Symptom: scenario.Checks{
+			workflow(`object.status.phase == "Error" && object.status.message.matches(
+				"init: .*invalid configuration: no configuration has been provided, try setting KUBERNETES_MASTER")`),
+			check.Object{Kind: "Pod", Namespace: "kubeflow", Selector: pods,
+				Where: `!object.spec.initContainers[0].volumeMounts.exists(m, m.mountPath.endsWith("/serviceaccount"))`},
+		},
+		Healthy: scenario.Checks{
+			workflow(`object.status.phase == "Succeeded"`),
+			check.Log{Namespace: "kubeflow", Selector: pods, Matches: "^hello world$"},
+		},
+
+		Fixes: []scenario.Fix{{
+			Name: "automount-the-token", Documented: true,
+			Steps: scenario.Steps{step.Kubectl("patch", "serviceaccount/pipeline-runner", "--namespace", "kubeflow", "--patch", "automountServiceAccountToken: true")},
+		}},
+	}
+}

@@ -1,0 +1,76 @@
+// Package cli is the command line: flags in, packages called, exit code out.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/report"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+)
+
+// app is what every command works with.
+type app struct {
+	suite scenario.Suite
+	known *catalog.Catalog
+}
+
+// exit is an error that chooses the exit code. Any other error is a wrong call.
+type exit struct {
+	code int
+	err  error // nil if all has been said
+}
+
+func (e exit) Error() string { return fmt.Sprint(e.err) }
+
+// failed marks an error as trouble with the machine, not with the call.
+func failed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return exit{model.ExitError, err}
+}
+
+// Main runs the command over a suite of cases and returns its exit code.
+func Main(suite scenario.Suite, args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	a := &app{suite: suite}
+	root := &cobra.Command{
+		Use:   "kuberepro",
+		Short: "Reproduce Kubernetes bug reports, and their fixes, on real kind clusters",
+		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
+			a.known, err = catalog.Load()
+			return err
+		},
+		SilenceUsage: true, SilenceErrors: true,
+	}
+	root.AddCommand(a.runCommand(), a.listCommand(), a.setupCommand(), a.doctorCommand(), a.cleanCommand(),
+		a.cacheCommand(), versionCommand(), a.workerCommand())
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return model.ExitAsExpected
+	}
+	ending, ok := errors.AsType[exit](err)
+	if !ok {
+		ending = exit{model.ExitUsage, err}
+	}
+	if ending.err != nil {
+		fmt.Fprintln(stderr, "kuberepro:", report.Printable(ending.err.Error()))
+	}
+	return ending.code
+}

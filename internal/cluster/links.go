@@ -1,0 +1,79 @@
+package cluster
+
+import (
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/kuberepro/kuberepro/internal/kube"
+)
+
+// serveMirror listens on a socket in the shared folder. The nodes need no network to reach it,
+// and nothing but this cluster and this user can.
+func (c *Cluster) serveMirror(ctx context.Context) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "unix", filepath.Join(c.shared(), "mirror.sock"))
+	if err != nil {
+		return err
+	}
+	server := &http.Server{Handler: c.Mirror, ReadHeaderTimeout: time.Minute}
+	c.servers = append(c.servers, server)
+	go func() { _ = server.Serve(listener) }() // it ends when the server is closed
+	return nil
+}
+
+// connect makes the clients. Where the engine has a network namespace of its own, the API server's
+// port is in there, so the kubeconfig is pointed at a relay on the host's loopback.
+func (c *Cluster) connect(ctx context.Context) error {
+	kubeconfig, err := clientcmd.LoadFromFile(c.Kubeconfig())
+	if err != nil {
+		return err
+	}
+	if c.Engine.Namespace != "" {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+		if err != nil {
+			return err
+		}
+		c.servers = append(c.servers, listener)
+		entry := kubeconfig.Clusters[kubeconfig.CurrentContext]
+		go c.relay(listener, strings.TrimPrefix(entry.Server, "https://"))
+		entry.Server = "https://" + listener.Addr().String()
+		if err := clientcmd.WriteToFile(*kubeconfig, c.Kubeconfig()); err != nil {
+			return err
+		}
+	}
+	if c.Config, err = clientcmd.NewDefaultClientConfig(*kubeconfig, nil).ClientConfig(); err != nil {
+		return err
+	}
+	c.Config.QPS = -1 // the cluster is ours alone
+	c.Kube, err = kube.New(c.Config)
+	return err
+}
+
+func (c *Cluster) relay(listener net.Listener, address string) {
+	for {
+		near, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		go func() {
+			defer near.Close()
+			ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+			defer cancel()
+			far, err := c.Engine.Dial(ctx, address)
+			if err != nil {
+				return
+			}
+			go func() {
+				defer far.Close()
+				_, _ = io.Copy(far, near)
+			}()
+			_, _ = io.Copy(near, far)
+		}()
+	}
+}

@@ -1,0 +1,90 @@
+// Package engine finds a container engine that can run kind's nodes.
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/proc"
+)
+
+// The engines.
+const (
+	Docker = "docker"
+	Podman = "podman"
+)
+
+// Engine is a working engine. It is plain data, so that a worker can be handed it.
+type Engine struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Program string `json:"program"`
+	// Namespace is the file of the network namespace that a private Podman runs in.
+	// It is empty for the user's own engine.
+	Namespace string `json:"namespace,omitempty"`
+}
+
+func (e Engine) String() string {
+	if e.Namespace != "" {
+		return fmt.Sprintf("%s %s (private)", e.Name, e.Version)
+	}
+	return e.Name + " " + e.Version
+}
+
+// ErrNone is wrapped by Open's error when no engine works.
+var ErrNone = errors.New("no container engine works")
+
+// Open takes the user's Docker or Podman as it is, if one works; KUBEREPRO_ENGINE narrows the
+// choice. Failing that, root gets a private Podman, with its images under dataDir and its
+// run-time state under stateDir. Call release when done with the engine.
+func Open(ctx context.Context, dataDir, stateDir string) (e Engine, release func() error, err error) {
+	names := []string{Docker, Podman}
+	if chosen := os.Getenv("KUBEREPRO_ENGINE"); slices.Contains(names, chosen) {
+		names = []string{chosen}
+	} else if chosen != "" {
+		return e, nil, fmt.Errorf("KUBEREPRO_ENGINE is %q; it can be docker or podman", chosen)
+	}
+
+	var refusals []string
+	for _, name := range names {
+		if e, err = probe(ctx, Engine{Name: name, Program: name}); err == nil {
+			return e, func() error { return nil }, nil
+		}
+		refusals = append(refusals, fmt.Sprintf("%s: %v", name, err))
+	}
+	if slices.Contains(names, Podman) && !errors.Is(err, errNotInstalled) && canRunPrivate() {
+		if e, release, err = openPrivate(ctx, dataDir, stateDir); err == nil {
+			return e, release, nil
+		}
+		refusals = append(refusals, fmt.Sprintf("podman with settings of our own: %v", err))
+	}
+	if ctx.Err() != nil {
+		return Engine{}, nil, context.Cause(ctx)
+	}
+	return Engine{}, nil, fmt.Errorf("%w: %s", ErrNone, strings.Join(refusals, "; "))
+}
+
+// Activate makes this process's calls of the engine by name, which is how kind calls it, reach this engine.
+func (e Engine) Activate() error {
+	dir := filepath.Dir(e.Program) + string(os.PathListSeparator)
+	if e.Namespace == "" || strings.HasPrefix(os.Getenv("PATH"), dir) {
+		return nil
+	}
+	return os.Setenv("PATH", dir+os.Getenv("PATH"))
+}
+
+// Run calls the engine and returns its output.
+func (e Engine) Run(ctx context.Context, args ...string) (string, error) {
+	return e.Feed(ctx, nil, args...)
+}
+
+// Feed calls the engine with a standard input.
+func (e Engine) Feed(ctx context.Context, stdin io.Reader, args ...string) (string, error) {
+	return proc.Cmd{Args: append([]string{e.Program}, args...), Stdin: stdin}.Run(ctx)
+}

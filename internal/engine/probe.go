@@ -1,0 +1,54 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/kuberepro/kuberepro/internal/proc"
+)
+
+const (
+	probeTimeout    = time.Minute
+	emptyTarSize    = 1024
+	commandNotFound = 127
+)
+
+var errNotInstalled = errors.New("not installed")
+
+// probe fills in the engine's version if it can start a privileged container. Answering is not
+// enough: some engines do, and then ask the kernel for limits or capabilities that root lacks.
+func probe(ctx context.Context, e Engine) (Engine, error) {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	if _, err := exec.LookPath(e.Program); err != nil {
+		return e, errNotInstalled
+	}
+
+	// Podman's docker wrapper has no ServerVersion, and so is rightly found under its own name.
+	field := map[string]string{Docker: "{{.ServerVersion}}", Podman: "{{.Version.Version}}"}[e.Name]
+	version, err := e.Run(ctx, "info", "--format", field)
+	if err != nil {
+		return e, errors.New(proc.Tail(proc.Complaint(err), 1))
+	}
+	if e.Version = version; version == "" {
+		return e, errors.New("its daemon does not answer")
+	}
+
+	// An empty image needs no download. Missing its command is the last way in which a start can fail.
+	image := "localhost/kuberepro/probe:" + strings.ToLower(rand.Text())
+	if _, err := e.Feed(ctx, bytes.NewReader(make([]byte, emptyTarSize)), "import", "-", image); err != nil {
+		return e, fmt.Errorf("cannot import an image: %s", proc.Tail(proc.Complaint(err), 1))
+	}
+	defer func() { _, _ = e.Run(context.WithoutCancel(ctx), "rmi", "--force", image) }()
+	_, err = e.Run(ctx, "run", "--rm", "--privileged", "--network=none", image, "/absent")
+	if failed, ok := errors.AsType[*proc.Error](err); ok && failed.ExitCode != commandNotFound {
+		return e, fmt.Errorf("cannot run a privileged container: %s", proc.Tail(proc.Complaint(err), 1))
+	}
+	return e, nil
+}

@@ -1,0 +1,123 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/kuberepro/kuberepro/internal/engine"
+)
+
+// Level is how bad a finding is.
+type Level string
+
+// The levels.
+const (
+	Fine    Level = "ok"
+	Warning Level = "warn" // a run may work
+	Problem Level = "FAIL" // a run will not
+)
+
+// Finding is one thing about the machine.
+type Finding struct {
+	Level          Level
+	Subject, State string
+	Cure           string // shown unless the level is Fine
+}
+
+const (
+	// kernelModules is mounted into every node by kind, whether or not the host has it.
+	kernelModules  = "/lib/modules"
+	memoryPerJob   = 4 * humanize.GiByte
+	diskForBuilds  = 20 * humanize.GiByte
+	inotifyWatches = 524288 // both as kind's list of known issues advises
+	inotifyUsers   = 512
+)
+
+// MakeMountPoints makes the folders that kind expects of a host, if this is root.
+func (s System) MakeMountPoints() error {
+	if !s.Root || !s.is("linux") {
+		return nil
+	}
+	return os.MkdirAll(kernelModules, 0o755)
+}
+
+// Examine looks at the machine, given what came of opening an engine.
+func (s System) Examine(found engine.Engine, errEngine error, cacheDir string) []Finding {
+	findings := []Finding{s.examineEngine(found, errEngine)}
+	add := func(fine bool, otherwise Level, subject, state, cure string) {
+		if fine {
+			otherwise = Fine
+		}
+		findings = append(findings, Finding{otherwise, subject, state, cure})
+	}
+	presence := map[bool]string{true: "found", false: "missing"}
+
+	add(s.is("linux"), Problem, "system", runtime.GOOS+"/"+runtime.GOARCH, "source build works on Linux only")
+	add(s.Has("go"), Problem, "go", presence[s.Has("go")], "install Go: https://go.dev/doc/install")
+	add(s.Has("micromamba"), Problem, "micromamba", presence[s.Has("micromamba")],
+		"install it: https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html")
+	missing := s.BuildPackages()
+	add(len(missing) == 0, Problem, "build tools", strings.TrimSpace(presence[len(missing) == 0]+" "+strings.Join(missing, ", ")), s.Command(missing))
+	add(s.Has(kernelModules) || found.Name == engine.Docker, Problem, kernelModules, presence[s.Has(kernelModules)], "sudo mkdir -p "+kernelModules)
+
+	var disk syscall.Statfs_t
+	if syscall.Statfs(cacheDir, &disk) == nil {
+		free := disk.Bavail * uint64(disk.Bsize)
+		add(free >= diskForBuilds, Warning, "disk", humanize.IBytes(free)+" free under "+cacheDir,
+			"a first run wants "+humanize.IBytes(diskForBuilds)+"; free some, or set KUBEREPRO_CACHE")
+	}
+	if memory := availableMemory(); memory > 0 {
+		add(memory >= memoryPerJob, Warning, "memory", humanize.IBytes(memory)+" available", "a cell wants "+humanize.IBytes(memoryPerJob))
+	}
+	for _, limit := range []struct {
+		name  string
+		least int
+	}{{"max_user_instances", inotifyUsers}, {"max_user_watches", inotifyWatches}} {
+		if text, err := os.ReadFile("/proc/sys/fs/inotify/" + limit.name); err == nil {
+			value, _ := strconv.Atoi(strings.TrimSpace(string(text)))
+			add(value >= limit.least, Warning, "inotify", fmt.Sprintf("%s is %d", limit.name, value),
+				fmt.Sprintf("for many nodes at once: sudo sysctl fs.inotify.%s=%d", limit.name, limit.least))
+		}
+	}
+	return findings
+}
+
+func (s System) examineEngine(found engine.Engine, err error) Finding {
+	switch {
+	case err == nil:
+		return Finding{Fine, "engine", found.String(), ""}
+	case !errors.Is(err, engine.ErrNone):
+		return Finding{Problem, "engine", err.Error(), ""}
+	case strings.Contains(err.Error(), "permission denied while trying to connect"):
+		return Finding{Problem, "engine", err.Error(), `sudo usermod -aG docker "$USER", and log in again`}
+	case len(s.PodmanPackages()) > 0:
+		return Finding{Problem, "engine", err.Error(), s.Command(s.PodmanPackages())}
+	default:
+		return Finding{Problem, "engine", err.Error(), "start or mend one of them, or run as root to get a private Podman"}
+	}
+}
+
+// availableMemory is 0 where it is not known.
+func availableMemory() uint64 {
+	info, _ := os.ReadFile("/proc/meminfo")
+	_, rest, _ := strings.Cut(string(info), "MemAvailable:")
+	var kibibytes uint64
+	_, _ = fmt.Sscan(rest, &kibibytes)
+	return kibibytes * humanize.KiByte
+}
+
+// DefaultJobs is how many cells the machine can run at once: one for two processors and memory enough.
+func DefaultJobs() int {
+	jobs := runtime.GOMAXPROCS(0) / 2
+	if memory := availableMemory(); memory > 0 {
+		jobs = min(jobs, int(memory/memoryPerJob))
+	}
+	return max(1, jobs)
+}

@@ -1,0 +1,92 @@
+// Package kube looks into a cluster: objects, rollouts, logs, shells and ports.
+package kube
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery/cached/memory"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/restmapper"
+)
+
+// Client is a typed client, with a way to objects of any kind.
+type Client struct {
+	kubernetes.Interface
+	config  *rest.Config
+	dynamic dynamic.Interface
+	mapper  *restmapper.DeferredDiscoveryRESTMapper
+}
+
+// New connects to a cluster.
+func New(config *rest.Config) (*Client, error) {
+	config = rest.CopyConfig(config)
+	config.WarningHandler = rest.NoWarnings{}
+	typed, err := kubernetes.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	untyped, err := dynamic.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{typed, config, untyped, restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(typed.Discovery()))}, nil
+}
+
+// Query selects objects of one kind: by name, by labels, or all of them.
+type Query struct {
+	Kind      string // such as Pod, or Application.argoproj.io
+	Namespace string // ignored for a kind that has none
+	Name      string
+	Selector  string
+}
+
+func (q Query) String() string {
+	text := strings.Join(strings.Fields(q.Kind+" "+q.Name+" "+q.Selector), " ")
+	if q.Namespace != "" {
+		text += " in " + q.Namespace
+	}
+	return text
+}
+
+// Find gives the objects that a query selects. A kind that the cluster does not know is an error,
+// not an empty list, so that a misspelt kind is never taken for an absence.
+func (c *Client) Find(ctx context.Context, q Query) ([]unstructured.Unstructured, error) {
+	mapping, err := c.mapping(q.Kind)
+	if meta.IsNoMatchError(err) {
+		c.mapper.Reset() // its CRD may be newer than what the mapper has read
+		mapping, err = c.mapping(q.Kind)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("kind %s: %w", q.Kind, err)
+	}
+	if mapping.Scope.Name() == meta.RESTScopeNameRoot {
+		q.Namespace = ""
+	} else if q.Namespace == "" {
+		q.Namespace = metav1.NamespaceDefault
+	}
+	options := metav1.ListOptions{LabelSelector: q.Selector}
+	if q.Name != "" {
+		options.FieldSelector = "metadata.name=" + q.Name
+	}
+	list, err := c.dynamic.Resource(mapping.Resource).Namespace(q.Namespace).List(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return list.Items, nil
+}
+
+func (c *Client) mapping(kind string) (*meta.RESTMapping, error) {
+	found, err := c.mapper.KindFor(schema.ParseGroupResource(strings.ToLower(kind)).WithVersion(""))
+	if err != nil {
+		return nil, err
+	}
+	return c.mapper.RESTMapping(found.GroupKind(), found.Version)
+}

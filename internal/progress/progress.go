@@ -1,0 +1,86 @@
+// Package progress shows what a run is doing: a live line per cell on a terminal, plain lines elsewhere.
+package progress
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/report"
+)
+
+// Display is told of each cell's progress, from any goroutine.
+type Display interface {
+	Doing(cell model.Cell, doing string)
+	Queued(cell model.Cell) // prepared, and waiting for a worker
+	Done(result model.Result)
+	Close()
+}
+
+// New gives the display that suits the output.
+func New(w io.Writer, cells int) Display {
+	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
+		return newLive(w, cells, func() (int, int) {
+			width, height, err := term.GetSize(int(file.Fd()))
+			if err != nil || width == 0 {
+				return 80, 24
+			}
+			return width, height
+		})
+	}
+	return &plain{w: w, start: time.Now(), now: time.Now, last: map[model.Cell]said{}}
+}
+
+func name(cell model.Cell) string {
+	return strings.Join(strings.Fields(cell.Case+" "+cell.Version+" k8s "+cell.Kubernetes), " ")
+}
+
+func outcome(result model.Result) string {
+	return strings.TrimSuffix(report.VerdictText(result)+"; "+report.FixesText(result), "; ")
+}
+
+func clock(d time.Duration) string {
+	return fmt.Sprintf("%2d:%02d", int(d.Minutes()), int(d.Seconds())%60)
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(report.Printable(text)), " ") }
+
+// countInterval is how often a log is told of a count that keeps rising, such as packages compiled.
+const countInterval = 30 * time.Second
+
+type plain struct {
+	w     io.Writer
+	start time.Time
+	now   func() time.Time
+
+	mu   sync.Mutex
+	last map[model.Cell]said
+}
+
+type said struct {
+	text string
+	at   time.Time
+}
+
+func (p *plain) Doing(cell model.Cell, doing string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	last := p.last[cell]
+	if isCount(doing) && isCount(last.text) && p.now().Sub(last.at) < countInterval {
+		return
+	}
+	p.last[cell] = said{doing, p.now()}
+	fmt.Fprintf(p.w, "%s %s: %s\n", clock(p.now().Sub(p.start)), name(cell), oneLine(doing))
+}
+
+func isCount(doing string) bool { return strings.HasSuffix(doing, " packages") }
+
+func (p *plain) Queued(model.Cell)        {}
+func (p *plain) Done(result model.Result) { p.Doing(result.Cell, outcome(result)) }
+func (p *plain) Close()                   {}

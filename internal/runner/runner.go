@@ -1,0 +1,130 @@
+// Package runner takes a plan through its run: it prepares each cell, hands it to a worker and keeps the results.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/progress"
+	"github.com/kuberepro/kuberepro/internal/report"
+	"github.com/kuberepro/kuberepro/internal/session"
+	"github.com/kuberepro/kuberepro/internal/suite"
+	"github.com/kuberepro/kuberepro/internal/supply"
+)
+
+// Runner is one run.
+type Runner struct {
+	Run     model.Run
+	Session *session.Session
+	Folder  report.Folder
+	Jobs    int
+	Display progress.Display
+
+	mu      sync.Mutex
+	results model.Results
+	trouble error // in cleaning up or in saving the results
+}
+
+// Execute runs the cells. One cell is prepared at a time, the cheapest first, while others run.
+// The folder is rewritten as each cell ends, so that even a killed run leaves its results whole.
+func (r *Runner) Execute(ctx context.Context, items []plan.Item) (model.Results, error) {
+	r.results = model.Results{SchemaVersion: model.SchemaVersion, Runs: []model.Run{r.Run}}
+	for _, item := range items {
+		r.results.Cells = append(r.results.Cells, item.Unrun(r.Run.ID))
+	}
+	if err := r.Folder.Write(r.results); err != nil {
+		return r.results, err
+	}
+
+	orders := make(chan suite.Order, len(items))
+	var workers sync.WaitGroup
+	for range r.Jobs {
+		workers.Go(func() {
+			for order := range orders {
+				r.run(ctx, order)
+			}
+		})
+	}
+	for _, item := range r.cheapestFirst(items) {
+		if order, ok := r.prepare(ctx, item); ok {
+			orders <- order
+		}
+	}
+	close(orders)
+	workers.Wait()
+	return r.results, r.trouble
+}
+
+func (r *Runner) cheapestFirst(items []plan.Item) []plan.Item {
+	costs := map[model.Cell]int{}
+	for _, item := range items {
+		costs[item.Cell] = r.Session.Cost(item)
+	}
+	return slices.SortedStableFunc(slices.Values(items), func(a, b plan.Item) int { return cmp.Compare(costs[a.Cell], costs[b.Cell]) })
+}
+
+func (r *Runner) prepare(ctx context.Context, item plan.Item) (suite.Order, bool) {
+	if ctx.Err() != nil {
+		r.abandon(ctx, item.Cell, context.Cause(ctx), "")
+		return suite.Order{}, false
+	}
+	job, err := r.Session.Prepare(ctx, item, func(doing string) { r.Display.Doing(item.Cell, doing) })
+	if err != nil {
+		r.abandon(ctx, item.Cell, err, "")
+		return suite.Order{}, false
+	}
+	job.Run, job.Bundle = r.Run.ID, filepath.Join(string(r.Folder), bundleOf(item.Cell))
+	r.Display.Queued(item.Cell)
+	return suite.Order{Cell: item.Cell, AllFixes: item.AllFixes, Job: job}, true
+}
+
+func bundleOf(cell model.Cell) string { return path.Join(report.CellsDir, cell.ID()) }
+
+func (r *Runner) run(ctx context.Context, order suite.Order) {
+	if ctx.Err() != nil {
+		r.abandon(ctx, order.Cell, context.Cause(ctx), "")
+		return
+	}
+	result, err := delegate(ctx, order, func(doing string) { r.Display.Doing(order.Cell, doing) })
+	if err != nil {
+		r.note(r.Session.DeleteClusters(order.Job.Prefix)) // which the worker could not
+		r.abandon(ctx, order.Cell, err, bundleOf(order.Cell))
+		return
+	}
+	result.Evidence = bundleOf(order.Cell)
+	r.update(order.Cell, func(slot *model.Result) { *slot = result })
+}
+
+// abandon ends a cell that was not judged.
+func (r *Runner) abandon(ctx context.Context, cell model.Cell, cause error, evidence string) {
+	r.update(cell, func(slot *model.Result) {
+		slot.Verdict, slot.Reason, slot.Evidence = model.Error, cause.Error(), evidence
+		if _, unavailable := errors.AsType[supply.UnavailableError](cause); unavailable {
+			slot.Verdict = model.NotRun
+		} else if ctx.Err() != nil {
+			slot.Verdict, slot.Reason = model.NotRun, "interrupted"
+		}
+	})
+}
+
+func (r *Runner) update(cell model.Cell, change func(*model.Result)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	slot := &r.results.Cells[slices.IndexFunc(r.results.Cells, func(result model.Result) bool { return result.Cell == cell })]
+	change(slot)
+	r.Display.Done(*slot)
+	r.trouble = cmp.Or(r.trouble, r.Folder.WriteCell(*slot), r.Folder.Write(r.results))
+}
+
+func (r *Runner) note(err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.trouble = cmp.Or(r.trouble, err)
+}

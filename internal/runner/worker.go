@@ -1,0 +1,88 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/suite"
+)
+
+const (
+	// WorkerCommand is the hidden command that runs one cell.
+	WorkerCommand = "worker"
+	// MessagesFD is the file descriptor that a worker writes its messages to. Ginkgo has its standard output.
+	MessagesFD = 3
+
+	workerLog = "ginkgo.log"
+	stopGrace = 45 * time.Second
+)
+
+// delegate starts this program again to run one cell. Neither kind nor Helm can be cancelled, and
+// Ginkgo runs one suite in a process, so each cell gets a process that can be killed.
+func delegate(ctx context.Context, order suite.Order, progress func(string)) (model.Result, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return model.Result{}, err
+	}
+	if err := os.MkdirAll(order.Job.Bundle, 0o755); err != nil {
+		return model.Result{}, err
+	}
+	log, err := os.Create(filepath.Join(order.Job.Bundle, workerLog))
+	if err != nil {
+		return model.Result{}, err
+	}
+	defer log.Close()
+	messages, theirEnd, err := os.Pipe()
+	if err != nil {
+		return model.Result{}, err
+	}
+	defer messages.Close()
+
+	worker := exec.CommandContext(ctx, self, WorkerCommand)
+	worker.Stdout, worker.Stderr, worker.ExtraFiles, worker.Env = log, log, []*os.File{theirEnd}, withoutProxies(os.Environ())
+	worker.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // a terminal's Ctrl-C is for us to pass on
+	orders, err := worker.StdinPipe()
+	if err == nil {
+		worker.Cancel, worker.WaitDelay = orders.Close, stopGrace
+		err = worker.Start()
+	}
+	if err := errors.Join(err, theirEnd.Close()); err != nil {
+		return model.Result{}, err
+	}
+	errOrder := json.NewEncoder(orders).Encode(order)
+
+	var result *model.Result
+	for decoder := json.NewDecoder(messages); result == nil; {
+		var message suite.Message
+		if decoder.Decode(&message) != nil {
+			break
+		}
+		if result = message.Result; result == nil {
+			progress(message.Doing)
+		}
+	}
+	errExit := worker.Wait()
+	if result == nil {
+		_ = syscall.Kill(-worker.Process.Pid, syscall.SIGKILL) // what kind had started
+		return model.Result{}, errors.Join(fmt.Errorf("the worker ended without a result; see %s", workerLog), errExit, errOrder)
+	}
+	return *result, nil
+}
+
+// withoutProxies keeps proxy settings, which may hold credentials, from kind, which would copy them into the nodes.
+func withoutProxies(env []string) []string {
+	return slices.DeleteFunc(env, func(setting string) bool {
+		name, _, _ := strings.Cut(strings.ToLower(setting), "=")
+		return strings.HasSuffix(name, "_proxy")
+	})
+}

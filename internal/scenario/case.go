@@ -1,0 +1,149 @@
+// Package scenario is what a case is written in: a claim, and the steps and checks that test it.
+package scenario
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"slices"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// Suite is a set of cases and the files that they name.
+type Suite struct {
+	Cases []Case
+	Files fs.FS
+}
+
+// Case is one symptom of one report. It holds plain values only, so that it has a digest.
+type Case struct {
+	Name    string
+	Title   string
+	Report  string // a URL
+	Project string // empty for a case about Kubernetes itself
+	Cause   model.Cause
+
+	Matrix []Grid // the cells of the full tier; the very first is the case's default cell
+	Quick  bool   // the default cell is in the quick tier
+	Expect model.Verdicts
+
+	Profile       string // of clusters/profiles; one node if empty
+	Substitutions []model.Substitution
+	Timing        model.Timing
+
+	Setup   Steps
+	Trigger Steps // must be repeatable
+	Symptom Checks
+	Healthy Checks
+	Final   Checks // when these hold nothing more will happen, so no state needs to be held
+	Fixes   []Fix
+}
+
+// Grid is some project versions, each on some Kubernetes versions.
+type Grid struct{ Versions, Kubernetes []string }
+
+// Fix is something that people try.
+type Fix struct {
+	Name       string
+	Kind       model.FixKind // a cure if empty
+	Documented bool
+	Expect     model.Outcomes
+	Exists     model.Range // elsewhere the fix is unavailable
+
+	Steps     Steps
+	NoTrigger bool   // the trigger does not run again after this cure
+	Improves  Checks // what makes the outcome partial when health does not return
+
+	// The next fix gets the same cluster only after one that changes nothing that matters, or is undone.
+	Inert bool
+	Undo  Steps
+}
+
+// KindOrDefault is the fix's kind.
+func (f Fix) KindOrDefault() model.FixKind { return cmp.Or(f.Kind, model.Cure) }
+
+// Step does something to a cluster.
+type Step interface {
+	fmt.Stringer
+	Do(ctx context.Context, env *Env) error
+}
+
+// Steps run in order.
+type Steps []Step
+
+// Needs is what must be at hand before a cluster is made.
+type Needs struct {
+	Files    []string
+	Versions []string // of the project; the empty one is the cell's
+}
+
+// Needer is a step or check with needs.
+type Needer interface{ Needs() Needs }
+
+// Parent is a step or check that is made of others.
+type Parent interface{ Children() []fmt.Stringer }
+
+// Parts lists steps or checks, for a Parent.
+func Parts[T fmt.Stringer](items ...T) []fmt.Stringer {
+	parts := make([]fmt.Stringer, len(items))
+	for i, item := range items {
+		parts[i] = item
+	}
+	return parts
+}
+
+// parts lists every step and check of the case itself and of the given fixes, nested ones too.
+func (c Case) parts(fixes []Fix) []fmt.Stringer {
+	steps, checks := slices.Concat(c.Setup, c.Trigger), slices.Concat(c.Symptom, c.Healthy, c.Final)
+	for _, fix := range fixes {
+		steps, checks = slices.Concat(steps, fix.Steps, fix.Undo), append(checks, fix.Improves...)
+	}
+	parts := append(Parts(steps...), Parts(checks...)...)
+	for i := 0; i < len(parts); i++ {
+		if parent, ok := parts[i].(Parent); ok {
+			parts = append(parts, parent.Children()...)
+		}
+	}
+	return parts
+}
+
+// Needs sums up what the case needs with the given fixes.
+func (c Case) Needs(fixes []Fix) Needs {
+	var all Needs
+	for _, part := range c.parts(fixes) {
+		if needer, ok := part.(Needer); ok {
+			all.Files, all.Versions = append(all.Files, needer.Needs().Files...), append(all.Versions, needer.Needs().Versions...)
+		}
+	}
+	all.Files = slices.DeleteFunc(all.Files, func(file string) bool { return file == "" })
+	return Needs{slices.Compact(slices.Sorted(slices.Values(all.Files))), slices.Compact(slices.Sorted(slices.Values(all.Versions)))}
+}
+
+var imageField = regexp.MustCompile(`\bimage"?:\s*["']?([^\s"',}]+)`)
+
+// Images lists the images that the files name.
+func (n Needs) Images(files fs.FS) []string {
+	var images []string
+	for _, file := range n.Files {
+		data, _ := fs.ReadFile(files, file) // Validate reports a missing file
+		for _, match := range imageField.FindAllSubmatch(data, -1) {
+			images = append(images, string(match[1]))
+		}
+	}
+	return images
+}
+
+// Digest changes whenever the case or one of its files does.
+func (c Case) Digest(files fs.FS) string {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%#v", c)
+	for _, file := range c.Needs(c.Fixes).Files {
+		data, _ := fs.ReadFile(files, file)
+		fmt.Fprintf(hash, "%q", data)
+	}
+	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
+}

@@ -1,0 +1,65 @@
+package scenario
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// Interval is the pause between two looks at a cluster.
+const Interval = time.Second
+
+const probeTimeout = 30 * time.Second
+
+// Check makes one observation. It answers unknown, never false, when its probe fails.
+type Check interface {
+	fmt.Stringer
+	Observe(ctx context.Context, env *Env) model.Observation
+}
+
+// Checks hold when all of them do.
+type Checks []Check
+
+// Observe is false if any check is, or else unknown if any is. It stops at the first that is
+// false, so cheap checks should come first. No checks at all are false: nothing was observed.
+func (checks Checks) Observe(ctx context.Context, env *Env) model.Observation {
+	var seen, failures []string
+	for _, check := range checks {
+		probe, cancel := context.WithTimeout(ctx, probeTimeout)
+		observation := check.Observe(probe, env)
+		cancel()
+		switch observation.Truth {
+		case model.False:
+			return observation
+		case model.True:
+			seen = append(seen, observation.Seen)
+		default:
+			failures = append(failures, env.Expand(check.String())+": "+observation.Seen)
+		}
+	}
+	if len(failures) > 0 {
+		return model.Observation{Truth: model.Unknown, Seen: strings.Join(failures, "; ")}
+	}
+	return model.Saw(len(checks) > 0, "%s", strings.Join(seen, "; "))
+}
+
+func (checks Checks) String() string {
+	var names []string
+	for _, check := range checks {
+		names = append(names, check.String())
+	}
+	return strings.Join(names, ", and ")
+}
+
+// Pause waits for the next look, and reports why not if the context ends first.
+func Pause(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(Interval):
+		return nil
+	}
+}

@@ -1,0 +1,69 @@
+package scenario
+
+import (
+	"io/fs"
+	"strings"
+	"time"
+
+	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/supply"
+)
+
+// Namespace stands for the namespace that the project was installed in.
+const Namespace = "${namespace}"
+
+// Env is what steps and checks work on: one cluster of one cell.
+type Env struct {
+	Cell     model.Cell
+	Cluster  *cluster.Cluster
+	Files    fs.FS
+	Releases map[string]supply.Release
+
+	since     time.Time
+	results   map[string]StepResult
+	variables map[string]string
+}
+
+// StepResult is how a step ended that was allowed to fail.
+type StepResult struct {
+	OK     bool
+	Output string
+}
+
+// Mark starts a set-up, a trigger or a fix. Logs and step results from before it no longer count.
+func (e *Env) Mark() { e.since, e.results = time.Now(), map[string]StepResult{} }
+
+// Since is the time of the latest mark.
+func (e *Env) Since() time.Time { return e.since }
+
+// Record keeps a step's result until the next mark.
+func (e *Env) Record(id string, result StepResult) { e.results[id] = result }
+
+// Result gives a step's result, if it has run since the latest mark.
+func (e *Env) Result(id string) (StepResult, bool) {
+	result, ok := e.results[id]
+	return result, ok
+}
+
+// Set gives ${name} a value for later steps and checks.
+func (e *Env) Set(name, value string) {
+	if e.variables == nil {
+		e.variables = map[string]string{}
+	}
+	e.variables[name] = value
+}
+
+// Expand replaces ${version} and each ${name} that has been set, and leaves all else as it is.
+func (e *Env) Expand(text string) string {
+	pairs := []string{"${version}", e.Cell.Version}
+	for name, value := range e.variables {
+		pairs = append(pairs, "${"+name+"}", value)
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// RefusedError is a step's failure because the cluster does not serve a Kubernetes API that it needs.
+type RefusedError struct{ Reason string }
+
+func (e RefusedError) Error() string { return e.Reason }

@@ -1,0 +1,132 @@
+// Package session holds what the cells of a run share: the engine, the cache and the claim to their clusters.
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/build"
+	"github.com/kuberepro/kuberepro/internal/cache"
+	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/engine"
+	"github.com/kuberepro/kuberepro/internal/lease"
+	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/supply"
+	"github.com/kuberepro/kuberepro/internal/trial"
+)
+
+// Options say where a session's artifacts come from.
+type Options struct {
+	Source Source
+	Charts supply.ChartPolicy
+}
+
+// Session is an engine that is open, and a lease on the clusters made in it.
+type Session struct {
+	Engine engine.Engine
+
+	supplier supply.Supplier
+	registry lease.Registry
+	lease    *lease.Lease
+	jobs     int
+	closers  []func() error
+}
+
+// Open finds an engine. Close the session unless there is an error.
+func Open(ctx context.Context, known *catalog.Catalog, options Options) (*Session, error) {
+	s := &Session{}
+	if err := s.open(ctx, known, options); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Session) open(ctx context.Context, known *catalog.Catalog, options Options) error {
+	store, err := cache.Locate()
+	if err != nil {
+		return err
+	}
+	s.supplier = supply.Supplier{Catalog: known, Builder: build.Builder{Cache: store}, Charts: options.Charts, Download: options.Source == Auto}
+	releaseCache, err := store.Use(ctx)
+	if err != nil {
+		return err
+	}
+	s.closers = append(s.closers, func() error { releaseCache(); return nil })
+
+	if s.registry, err = lease.ForUser(); err != nil {
+		return err
+	}
+	if s.lease, err = s.registry.Acquire(); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, s.lease.Release)
+
+	var releaseEngine func() error
+	if s.Engine, releaseEngine, err = engine.Open(ctx, filepath.Join(store.Root(), "podman"), s.registry.Dir); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, releaseEngine, func() error { return s.DeleteClusters(s.lease.Prefix) })
+	return nil
+}
+
+// Close deletes any cluster that the session still has, and lets go of the engine.
+func (s *Session) Close() (err error) {
+	for i := len(s.closers) - 1; i >= 0; i-- {
+		err = errors.Join(err, s.closers[i]())
+	}
+	s.closers = nil
+	return err
+}
+
+// Cost ranks cells by how long Prepare will take.
+func (s *Session) Cost(item plan.Item) int { return s.supplier.Cost(item.Request()) }
+
+// Prepare builds and loads what a cell needs. Call it for one cell at a time.
+func (s *Session) Prepare(ctx context.Context, item plan.Item, progress func(doing string)) (trial.Job, error) {
+	supplier := s.supplier
+	supplier.Builder.Progress = progress
+	supplies, err := supplier.Gather(ctx, item.Request())
+	if err != nil {
+		return trial.Job{}, err
+	}
+	nodeImage, err := cluster.LoadNodeImage(ctx, s.Engine, supplies.Node, progress)
+	if err != nil {
+		return trial.Job{}, err
+	}
+	s.jobs++
+	return trial.Job{
+		Supplies: *supplies, Engine: s.Engine, NodeImage: nodeImage,
+		Prefix: fmt.Sprintf("%s-%d", s.lease.Prefix, s.jobs), StateDir: s.lease.Dir,
+	}, nil
+}
+
+// DeleteClusters deletes the clusters of a job or of the session, by the prefix of their names.
+func (s *Session) DeleteClusters(prefix string) error {
+	_, err := s.deleteWhere(func(name string) bool { return strings.HasPrefix(name, prefix+"-") })
+	return err
+}
+
+// Sweep deletes what this user's dead runs left behind, and names the clusters.
+func (s *Session) Sweep() ([]string, error) {
+	deleted, err := s.deleteWhere(s.registry.Abandoned)
+	return deleted, errors.Join(err, s.registry.Sweep())
+}
+
+func (s *Session) deleteWhere(doomed func(name string) bool) (deleted []string, err error) {
+	names, err := cluster.List(s.Engine)
+	for _, name := range names {
+		if !doomed(name) {
+			continue
+		}
+		if errDelete := cluster.Delete(s.Engine, name); errDelete != nil {
+			err = errors.Join(err, errDelete)
+		} else {
+			deleted = append(deleted, name)
+		}
+	}
+	return deleted, err
+}

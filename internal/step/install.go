@@ -1,0 +1,130 @@
+package step
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/helm"
+	"github.com/kuberepro/kuberepro/internal/manifest"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/supply"
+)
+
+// Release is a Helm release.
+type Release struct {
+	Name, Namespace string
+	Values          string // a file
+}
+
+func (r Release) in(env *scenario.Env) helm.Release {
+	return helm.Release{Cluster: env.Cluster.Config, Name: r.Name, Namespace: r.Namespace}
+}
+
+// Install installs the project, or upgrades it if it is there, and waits for its workloads.
+// It sets ${namespace}.
+type Install struct {
+	Version string   // the cell's if empty
+	Release Release  // used where the cell has a chart; otherwise the release manifests are applied
+	Patches []string // files of strategic merge patches to the manifests
+	NoWait  bool     // for an install that is expected not to come up
+}
+
+func (s Install) String() string { return "install version " + cmp.Or(s.Version, "${version}") }
+
+// Needs names the version and the files.
+func (s Install) Needs() scenario.Needs {
+	return scenario.Needs{Versions: []string{s.Version}, Files: append([]string{s.Release.Values}, s.Patches...)}
+}
+
+// Do installs.
+func (s Install) Do(ctx context.Context, env *scenario.Env) error {
+	version := cmp.Or(s.Version, env.Cell.Version)
+	var err error
+	switch release := env.Releases[version]; {
+	case release.Chart != nil && s.Release.Name != "":
+		err = s.fromChart(ctx, env, *release.Chart)
+	case release.Manifests != nil:
+		err = s.fromManifests(ctx, env, release)
+	default:
+		err = errors.New("the project has only a chart, and the step names no release")
+	}
+	if err != nil || s.NoWait {
+		return classify(err)
+	}
+	return Wait(check.RolledOut{Namespace: scenario.Namespace}).Do(ctx, env)
+}
+
+func (s Install) fromChart(ctx context.Context, env *scenario.Env, chart helm.Chart) error {
+	env.Set("namespace", s.Release.Namespace)
+	values, err := read(env, s.Release.Values)
+	if err != nil {
+		return err
+	}
+	return s.Release.in(env).Apply(ctx, chart, []byte(values))
+}
+
+func (s Install) fromManifests(ctx context.Context, env *scenario.Env, release supply.Release) error {
+	namespace := release.Manifests.Namespace
+	env.Set("namespace", namespace)
+	set := manifest.Set{
+		Files: os.DirFS(release.ManifestsDir), Resources: release.Manifests.Resources,
+		Retag: release.Manifests.Retag, Tag: "v" + release.Program,
+	}
+	for _, file := range s.Patches {
+		patch, err := read(env, file)
+		if err != nil {
+			return err
+		}
+		set.Patches = append(set.Patches, patch)
+	}
+	rendered, err := set.Render()
+	if err != nil {
+		return err
+	}
+
+	_, err = env.Cluster.Kube.CoreV1().Namespaces().Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}, metav1.CreateOptions{})
+	if err != nil && !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	if _, err := env.Cluster.Kubectl(ctx, bytes.NewReader(rendered), "apply", "--namespace", namespace, "-f", "-"); err != nil {
+		return err
+	}
+	return Kubectl("wait", "--for=condition=Established", "crd", "--all", "--timeout=1m").Do(ctx, env)
+}
+
+// Uninstall is `helm uninstall`.
+type Uninstall struct {
+	Release Release
+	Timeout time.Duration
+	NoHooks bool
+}
+
+func (s Uninstall) String() string {
+	text := "helm uninstall " + s.Release.Name + " --timeout " + s.Timeout.String()
+	if s.NoHooks {
+		text += " --no-hooks"
+	}
+	return text
+}
+
+// Validate insists on a timeout, without which Helm's SDK waits for a hook for ever.
+func (s Uninstall) Validate() error {
+	if s.Timeout <= 0 {
+		return errors.New("an uninstall needs a timeout")
+	}
+	return nil
+}
+
+// Do uninstalls.
+func (s Uninstall) Do(ctx context.Context, env *scenario.Env) error {
+	return s.Release.in(env).Uninstall(ctx, s.Timeout, s.NoHooks)
+}

@@ -1,0 +1,91 @@
+// Package step has the steps that cases are made of.
+package step
+
+import (
+	"context"
+	"io/fs"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/scenario"
+)
+
+// Command is one call of kubectl. Its arguments may hold variables.
+type Command struct {
+	Args     []string
+	Input    string // a file for its standard input
+	Template bool   // variables in that file are replaced too
+	Capture  string // the variable that gets its output
+}
+
+// Kubectl runs kubectl with the arguments, and no shell.
+func Kubectl(args ...string) Command { return Command{Args: args} }
+
+// Apply applies a file untouched, client-side.
+func Apply(file string) Command { return Command{Args: []string{"apply", "-f", "-"}, Input: file} }
+
+// ApplyTemplate applies a file after replacing its variables, such as ${version} and ${namespace}.
+func ApplyTemplate(file string) Command {
+	command := Apply(file)
+	command.Template = true
+	return command
+}
+
+// Create creates the object in a file, and gives the variable its generated name.
+func Create(file, variable string) Command {
+	return Command{Args: []string{"create", "-f", "-", "--output=jsonpath={.metadata.name}"}, Input: file, Capture: variable}
+}
+
+// Patch merges a patch, in YAML or JSON, into an object such as "configmap/settings" of the project's namespace.
+func Patch(object, patch string) Command {
+	return Kubectl("patch", object, "--namespace", scenario.Namespace, "--patch", patch)
+}
+
+// JSONPatch applies JSON Patch operations, in YAML or JSON, to an object of the project's namespace.
+func JSONPatch(object, operations string) Command {
+	return Kubectl("patch", object, "--namespace", scenario.Namespace, "--type=json", "--patch", operations)
+}
+
+func (c Command) String() string {
+	text := "kubectl " + strings.Join(strings.Fields(strings.Join(c.Args, " ")), " ")
+	if c.Input != "" {
+		text = strings.Replace(text, "-f -", "-f "+c.Input, 1)
+	}
+	return text
+}
+
+// Needs names the input file.
+func (c Command) Needs() scenario.Needs { return scenario.Needs{Files: []string{c.Input}} }
+
+// Do runs the command.
+func (c Command) Do(ctx context.Context, env *scenario.Env) error {
+	_, err := c.output(ctx, env)
+	return err
+}
+
+func (c Command) output(ctx context.Context, env *scenario.Env) (string, error) {
+	input, err := read(env, c.Input)
+	if err != nil {
+		return "", err
+	}
+	if c.Template {
+		input = env.Expand(input)
+	}
+	var args []string
+	for _, arg := range c.Args {
+		args = append(args, env.Expand(arg))
+	}
+	output, err := env.Cluster.Kubectl(ctx, strings.NewReader(input), args...)
+	if err == nil && c.Capture != "" {
+		env.Set(c.Capture, output)
+	}
+	return output, classify(err)
+}
+
+// read gives a case's file, or nothing if none is named.
+func read(env *scenario.Env, file string) (string, error) {
+	if file == "" {
+		return "", nil
+	}
+	data, err := fs.ReadFile(env.Files, file)
+	return string(data), err
+}

@@ -1,0 +1,66 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/session"
+	"github.com/kuberepro/kuberepro/internal/supply"
+	"github.com/kuberepro/kuberepro/internal/trial"
+)
+
+// Test runs the selected cells in this process, for `go test` and `ginkgo`. Their bundles go below out.
+func Test(t ginkgo.GinkgoTestingT, cases scenario.Suite, selection plan.Selection, out string) error {
+	known, err := catalog.Load()
+	if err != nil {
+		return err
+	}
+	items, err := plan.Make(cases, known, selection)
+	if err != nil {
+		return err
+	}
+	source, err := session.ParseSource("")
+	if err != nil {
+		return err
+	}
+
+	for _, item := range items {
+		describe(item, hooks{
+			stop: context.Background(), progress: func(string) {}, finished: func(model.Result) {},
+			prepare: func(ctx context.Context) trial.Job {
+				s, err := session.Open(ctx, known, session.Options{Source: source, Charts: supply.ChartsAuto})
+				gomega.Expect(err).NotTo(gomega.HaveOccurred())
+				ginkgo.DeferCleanup(func(ginkgo.SpecContext) error { return s.Close() }, ginkgo.NodeTimeout(3*time.Minute))
+				return prepare(ctx, s, item, out)
+			},
+		})
+	}
+	gomega.RegisterFailHandler(ginkgo.Fail)
+	config, reporter := ginkgo.GinkgoConfiguration()
+	config.FailOnEmpty = true
+	ginkgo.RunSpecs(t, "kuberepro", config, reporter)
+	return nil
+}
+
+func prepare(ctx context.Context, s *session.Session, item plan.Item, out string) trial.Job {
+	job, err := s.Prepare(ctx, item, func(doing string) { ginkgo.GinkgoWriter.Println(doing) })
+	if unavailable, ok := errors.AsType[supply.UnavailableError](err); ok {
+		ginkgo.Skip(unavailable.Reason)
+	}
+	gomega.Expect(err).NotTo(gomega.HaveOccurred())
+	gomega.Expect(os.MkdirAll(out, 0o755)).To(gomega.Succeed())
+	job.Bundle, err = os.MkdirTemp(out, item.ID()+"_")
+	gomega.Expect(err).NotTo(gomega.HaveOccurred())
+	job.Run = filepath.Base(job.Bundle)
+	return job
+}

@@ -1,0 +1,60 @@
+// Package suite makes each cell a Ginkgo spec, for the command's workers and for `go test` alike.
+package suite
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/gomega"
+	"github.com/onsi/gomega/gcustom"
+	"github.com/onsi/gomega/types"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/trial"
+)
+
+// hooks is how a spec gets its job and where it reports.
+type hooks struct {
+	stop     context.Context // ends the cell from outside Ginkgo
+	prepare  func(ctx context.Context) trial.Job
+	progress func(doing string)
+	finished func(model.Result)
+}
+
+// describe registers the spec of one cell.
+func describe(item plan.Item, h hooks) {
+	ginkgo.Describe(item.Case+": "+item.Of.Title, ginkgo.Label(item.Case, item.ID()), func() {
+		text := fmt.Sprintf("is %s with %s on Kubernetes %s", item.Of.Expect.For(item.Cell), strings.TrimSpace(item.Project+" "+item.Version), item.Kubernetes)
+		ginkgo.It(text, func(spec ginkgo.SpecContext) {
+			ctx, cancel := context.WithCancel(spec)
+			defer cancel()
+			defer context.AfterFunc(h.stop, cancel)()
+
+			job := h.prepare(ctx)
+			result := trial.Run(ctx, item, job, func(doing string) {
+				ginkgo.By(doing)
+				h.progress(doing)
+			})
+			h.finished(result)
+			gomega.Expect(result).To(beAsExpected(job.Bundle))
+		})
+	})
+}
+
+// beAsExpected matches a cell that ran, and whose verdict and outcomes are the expected ones.
+func beAsExpected(bundle string) types.GomegaMatcher {
+	return gcustom.MakeMatcher(func(result model.Result) (bool, error) {
+		complaints := slices.Concat(result.Troubles(), result.Surprises())
+		if result.Verdict == model.NotRun {
+			complaints = append(complaints, "not run: "+result.Reason)
+		}
+		if len(complaints) > 0 {
+			return false, fmt.Errorf("%s: %s\nevidence: %s", result.ID, strings.Join(complaints, "\n"), bundle)
+		}
+		return true, nil
+	})
+}

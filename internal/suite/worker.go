@@ -1,0 +1,71 @@
+package suite
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/trial"
+)
+
+// Order is what a worker reads from its standard input. When that input then closes, because the
+// command was interrupted or killed, the worker stops and deletes its cluster.
+type Order struct {
+	Cell     model.Cell `json:"cell"`
+	AllFixes bool       `json:"allFixes"`
+	Job      trial.Job  `json:"job"`
+}
+
+// Message is a line that a worker writes for the command. The last one has the result.
+type Message struct {
+	Doing  string        `json:"doing,omitempty"`
+	Result *model.Result `json:"result,omitempty"`
+}
+
+// cellTimeout is only a backstop: each step, probe and watch has a timeout of its own.
+const cellTimeout = 3 * time.Hour
+
+// Work runs the spec of one cell. Ginkgo allows one suite in a process, so call it only once.
+func Work(cases scenario.Suite, orders io.Reader, messages io.Writer) error {
+	var order Order
+	if err := json.NewDecoder(orders).Decode(&order); err != nil {
+		return fmt.Errorf("reading the order: %w", err)
+	}
+	i := slices.IndexFunc(cases.Cases, func(c scenario.Case) bool { return c.Name == order.Cell.Case })
+	if i < 0 {
+		return fmt.Errorf("unknown case %q", order.Cell.Case)
+	}
+	stop, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() {
+		_, _ = io.Copy(io.Discard, orders)
+		cancel()
+	}()
+
+	encoder := json.NewEncoder(messages) // writing fails only once the command is gone, and then stop has ended
+	describe(plan.Item{Cell: order.Cell, Of: cases.Cases[i], Files: cases.Files, AllFixes: order.AllFixes}, hooks{
+		stop:     stop,
+		prepare:  func(context.Context) trial.Job { return order.Job },
+		progress: func(doing string) { _ = encoder.Encode(Message{Doing: doing}) },
+		finished: func(result model.Result) { _ = encoder.Encode(Message{Result: &result}) },
+	})
+	gomega.RegisterFailHandler(ginkgo.Fail)
+	config, reporter := ginkgo.GinkgoConfiguration()
+	config.Timeout, config.FailOnEmpty, reporter.NoColor, reporter.Verbose = cellTimeout, true, true, true
+	ginkgo.RunSpecs(resultTells{}, "kuberepro", config, reporter)
+	return nil
+}
+
+// resultTells takes the place of a testing.T. The command learns of a failure from the result.
+type resultTells struct{}
+
+func (resultTells) Fail() {}

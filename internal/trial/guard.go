@@ -1,0 +1,38 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/kuberepro/kuberepro/internal/scenario"
+)
+
+const guardTimeout = 30 * time.Second
+
+// patrol ends the cluster's work as soon as an image cannot be pulled, and not at some wait's timeout.
+func (s *site) patrol() {
+	for scenario.Pause(s.ctx) == nil {
+		_ = s.checkPulls(s.ctx) // an API server that does not answer is for sound to report
+	}
+}
+
+func (s *site) checkPulls(ctx context.Context) error {
+	failures, err := s.env.Cluster.Kube.PullFailures(ctx)
+	for _, failure := range failures {
+		s.fail(fmt.Errorf("pod %s cannot have the image %s: %s", failure.Pod, failure.Image, failure.Message))
+	}
+	return err
+}
+
+// sound must pass before a decision counts: a broken cluster shows many a symptom.
+func (s *site) sound() error {
+	ctx, cancel := context.WithTimeout(s.ctx, guardTimeout)
+	defer cancel()
+	_, err := s.env.Cluster.Kube.ReadyNodes(ctx)
+	if err = cmp.Or(err, s.checkPulls(ctx)); err != nil {
+		err = fmt.Errorf("the cluster is not sound: %w", err)
+	}
+	return cmp.Or(context.Cause(s.ctx), err)
+}

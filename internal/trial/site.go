@@ -1,0 +1,142 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/evidence"
+	"github.com/kuberepro/kuberepro/internal/mirror"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+)
+
+const stepTimeout = 10 * time.Minute
+
+// site is one cluster of a trial.
+type site struct {
+	trial  *trial
+	env    *scenario.Env
+	mirror *mirror.Mirror
+	// ctx ends, with the cause, once nothing seen on this cluster can be trusted.
+	ctx  context.Context
+	fail context.CancelCauseFunc
+
+	standing bool           // the symptom was the last thing seen, and no fix is in effect
+	undo     scenario.Steps // what takes back the fix that is in effect
+}
+
+// enter makes a fresh cluster the current one.
+func (t *trial) enter(ctx context.Context, purpose string) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	s := &site{trial: t}
+	s.ctx, s.fail = context.WithCancelCause(ctx)
+	var err error
+	s.mirror, err = mirror.New(t.job.Supplies.Images, func(ref string) {
+		s.fail(fmt.Errorf("the cluster asked for the image %s, which this run does not have", ref))
+	})
+	if err != nil {
+		return err
+	}
+	t.clusters++
+	name := fmt.Sprintf("%s-%d", t.job.Prefix, t.clusters)
+	s.env = &scenario.Env{Cell: t.Cell, Files: t.Files, Releases: t.job.Supplies.Releases, Cluster: &cluster.Cluster{
+		Name: name, Dir: filepath.Join(t.job.StateDir, name), Engine: t.job.Engine, NodeImage: t.job.NodeImage,
+		Profile: cmp.Or(t.Of.Profile, cluster.DefaultProfile), Mirror: s.mirror,
+	}}
+	t.site = s
+
+	s.announce(purpose + "creating a cluster")
+	if err := s.env.Cluster.Create(s.ctx); err != nil {
+		return fmt.Errorf("creating the cluster: %w", err)
+	}
+	s.env.Mark()
+	go s.patrol()
+	return nil
+}
+
+// leave saves the current cluster's state, and then deletes it.
+func (t *trial) leave(ctx context.Context) error {
+	s := t.site
+	if s == nil {
+		return nil
+	}
+	t.site = nil
+	s.announce("deleting the cluster")
+	s.fail(errors.New("the cluster was deleted"))
+	t.pulled = append(t.pulled, s.mirror.Substitutions()...)
+	return errors.Join(t.bundle.Dump(ctx, fmt.Sprint("cluster-", t.clusters), s.env.Cluster), s.env.Cluster.Delete())
+}
+
+func (s *site) announce(doing string) {
+	s.trial.progress(doing)
+	s.record(evidence.Entry{Doing: doing})
+}
+
+// record stops the cell if its evidence cannot be written.
+func (s *site) record(entry evidence.Entry) {
+	if err := s.trial.bundle.Add(entry); err != nil {
+		s.fail(err)
+	}
+}
+
+// perform runs steps. What came before them no longer counts, unless there are none.
+func (s *site) perform(phase string, steps scenario.Steps) error {
+	if len(steps) > 0 {
+		s.env.Mark()
+	}
+	for _, step := range steps {
+		described := s.env.Expand(step.String())
+		s.announce(phase + ": " + described)
+		ctx, cancel := context.WithTimeoutCause(s.ctx, stepTimeout, fmt.Errorf("it had not ended after %s", stepTimeout))
+		err := step.Do(ctx, s.env)
+		cancel()
+		if err := cmp.Or(context.Cause(s.ctx), err); err != nil {
+			return fmt.Errorf("%s: %w", described, err)
+		}
+	}
+	return nil
+}
+
+// provoke runs the trigger and watches, with no fix in effect.
+func (s *site) provoke(purpose string) (model.Decision, error) {
+	if err := s.perform(purpose+"trigger", s.trial.Of.Trigger); err != nil {
+		return model.Decision{}, err
+	}
+	decision, err := s.watch(purpose, nil)
+	s.standing = err == nil && decision.Finding == model.SymptomHolds
+	return decision, err
+}
+
+// watch makes rounds of observations until the judge decides. The fix is nil before any.
+func (s *site) watch(purpose string, fix *scenario.Fix) (model.Decision, error) {
+	s.announce(purpose + "watching")
+	c := s.trial.Of
+	judge, start := model.NewJudge(c.Timing, fix != nil), time.Now()
+	for {
+		// Final is asked first, so that the checks after it see the final state and no earlier one.
+		round := model.Round{Start: time.Since(start), Final: c.Final.Observe(s.ctx, s.env).Truth == model.True}
+		round.Symptom, round.Healthy = c.Symptom.Observe(s.ctx, s.env), c.Healthy.Observe(s.ctx, s.env)
+		if fix != nil && len(fix.Improves) > 0 {
+			round.Improves = new(fix.Improves.Observe(s.ctx, s.env))
+		}
+		round.End = time.Since(start)
+		s.record(evidence.Entry{Round: &round})
+
+		if decision, decided := judge.Observe(round); decided {
+			if err := s.sound(); err != nil {
+				return model.Decision{}, err
+			}
+			return decision, nil
+		}
+		if err := scenario.Pause(s.ctx); err != nil {
+			return model.Decision{}, err
+		}
+	}
+}
