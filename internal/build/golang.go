@@ -25,7 +25,7 @@ var goFlags = []string{"-mod=readonly", "-buildvcs=false", "-trimpath", "-gcflag
 type Module struct {
 	key      cache.Key
 	path     string
-	version  string
+	stamp    string
 	mod, sum []byte
 	requires int
 	build    catalog.GoBuild
@@ -33,7 +33,7 @@ type Module struct {
 
 // ReadPins reads the pins of a release. The error wraps fs.ErrNotExist if it has none.
 func ReadPins(project *catalog.Project, version string) (*Module, error) {
-	m := &Module{version: "v" + version, build: *project.Build}
+	m := &Module{stamp: strings.ReplaceAll(project.Build.VersionStamp, "${version}", version), build: *project.Build}
 	var errMod, errSum error
 	m.mod, errMod = fs.ReadFile(project.Files, "pins/"+version+".mod")
 	m.sum, errSum = fs.ReadFile(project.Files, "pins/"+version+".sum")
@@ -45,7 +45,7 @@ func ReadPins(project *catalog.Project, version string) (*Module, error) {
 		return nil, err
 	}
 	for _, required := range pins.Require {
-		if len(pins.Tool) > 0 && required.Mod.Version == m.version && strings.HasPrefix(pins.Tool[0].Path, required.Mod.Path+"/") {
+		if len(pins.Tool) > 0 && required.Mod.Version == "v"+version && strings.HasPrefix(pins.Tool[0].Path, required.Mod.Path+"/") {
 			m.path = required.Mod.Path
 		}
 	}
@@ -54,7 +54,7 @@ func ReadPins(project *catalog.Project, version string) (*Module, error) {
 	}
 	m.requires = len(pins.Require)
 	m.key = cache.Key{Kind: "programs", Label: project.Title + " " + version, Inputs: append([]string{
-		string(m.mod), string(m.sum), m.build.VersionVariable, fmt.Sprint(m.build.Restore), runtime.GOARCH,
+		string(m.mod), string(m.sum), m.stamp, fmt.Sprint(m.build.Restore), runtime.GOARCH,
 	}, goFlags...)}
 	return m, nil
 }
@@ -141,7 +141,7 @@ func (c compilation) compile(ctx context.Context, bin string) error {
 	}
 	packages, done := strings.Fields(stale), 0
 	c.progress("compiling " + c.key.Label)
-	ldflags := fmt.Sprintf("-ldflags=-s -w -X %s%s=%s", c.path, c.build.VersionVariable, c.version)
+	ldflags := "-ldflags=-s -w -X " + c.path + c.stamp
 	cmd := c.goCmd(slices.Concat([]string{"build", "-v", ldflags, "-o", bin + "/"}, goFlags, []string{"tool"})...)
 	cmd.OnLine = func(line string) {
 		if slices.Contains(packages, line) {

@@ -36,10 +36,10 @@ type Manifests struct {
 
 // GoBuild says how source `build` compiles a project, from pins/VERSION.mod and pins/VERSION.sum.
 type GoBuild struct {
-	VersionVariable string          `json:"versionVariable"` // follows the module's path in -ldflags -X
-	Restore         Restore         `json:"restore"`
-	Roots           map[string]Root `json:"roots"`
-	Images          []Recipe        `json:"images"`
+	VersionStamp string          `json:"versionStamp"` // follows the module's path in -ldflags -X, and may hold ${version}
+	Restore      Restore         `json:"restore"`
+	Roots        map[string]Root `json:"roots"`
+	Images       []Recipe        `json:"images"`
 }
 
 // Restore is what a module needs to compile and its archive lacks.
