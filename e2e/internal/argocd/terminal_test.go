@@ -1,0 +1,58 @@
+package argocd
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+	. "github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/e2e/internal/web"
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// terminal prompts, sends one reply to what is typed, and drops the connection. Without a reply it only drops.
+func terminal(reply func(typed string) string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		conn, err := websocket.Accept(w, r, nil)
+		if err != nil {
+			return
+		}
+		defer func() { _ = conn.CloseNow() }()
+		var typed frame
+		if reply != nil && wsjson.Write(r.Context(), conn, frame{"stdout", "$ "}) == nil && wsjson.Read(r.Context(), conn, &typed) == nil {
+			_ = wsjson.Write(r.Context(), conn, frame{"stdout", reply(typed.Data)})
+		}
+	}
+}
+
+// The probes' own logic, against servers that misbehave in the ways that look like a blank terminal.
+func TestTerminalProbes(t *testing.T) {
+	up := func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") }
+	down := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+	for name, c := range map[string]struct {
+		terminal, api  http.HandlerFunc
+		blank, answers model.Truth
+	}{
+		"the bug":             {terminal(nil), up, model.True, model.False},
+		"a shell":             {terminal(func(string) string { return "result=42" }), up, model.False, model.True},
+		"only an echo":        {terminal(func(typed string) string { return typed }), up, model.False, model.False},
+		"a dead port-forward": {terminal(nil), down, model.Unknown, model.False},
+		"no connection":       {down, down, model.Unknown, model.Unknown},
+		"no upgrade":          {http.NotFound, up, model.False, model.False},
+	} {
+		t.Run(name, func(t *testing.T) {
+			mux := http.NewServeMux()
+			mux.HandleFunc("/terminal", c.terminal)
+			mux.HandleFunc("/api/version", c.api)
+			server := httptest.NewServer(mux)
+			defer server.Close()
+			site := &web.Site{Client: server.Client(), Base: server.URL, Header: http.Header{}}
+			NewWithT(t).Expect(web.Conclude(TerminalIsBlank{}.probe(t.Context(), site, "argocd"))).To(HaveField("Truth", c.blank))
+			NewWithT(t).Expect(web.Conclude(TerminalAnswers{}.probe(t.Context(), site, "argocd"))).To(HaveField("Truth", c.answers))
+		})
+	}
+}

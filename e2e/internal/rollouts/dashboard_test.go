@@ -1,0 +1,49 @@
+package rollouts
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/e2e/internal/web"
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// The probes' own logic, against servers that misbehave in the ways that look like silence.
+func TestSilenceCountsOnlyBesideAControl(t *testing.T) {
+	hangs := func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+	drops := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+	fails := func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "forbidden", http.StatusForbidden) }
+	sends := func(name string) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprintf(w, `data: {"result": {"rolloutInfo": {"objectMeta": {"name": %q}}}}`+"\n", name)
+		}
+	}
+	for name, c := range map[string]struct {
+		watch, control   http.HandlerFunc
+		silent, delivers model.Truth
+	}{
+		"the bug":           {hangs, sends("web"), model.True, model.False},
+		"healthy":           {sends("web"), sends("web"), model.False, model.True},
+		"another Rollout":   {sends("other"), sends("web"), model.False, model.False},
+		"a frozen server":   {hangs, hangs, model.Unknown, model.False},
+		"a failing control": {hangs, fails, model.Unknown, model.False},
+		"a dead connection": {drops, sends("web"), model.Unknown, model.Unknown},
+		"an error status":   {fails, sends("web"), model.False, model.False},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			mux := http.NewServeMux()
+			mux.HandleFunc("/rollouts/home/info/watch", c.watch)
+			mux.HandleFunc("/control", c.control)
+			server := httptest.NewServer(mux)
+			defer server.Close()
+			p := page{&web.Site{Client: server.Client(), Base: server.URL}, "home"}
+			NewWithT(t).Expect(web.Conclude(WatchIsSilent{"/control"}.probe(t.Context(), p))).To(HaveField("Truth", c.silent))
+			NewWithT(t).Expect(web.Conclude(WatchDelivers{"web"}.probe(t.Context(), p))).To(HaveField("Truth", c.delivers))
+		})
+	}
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/e2e"
+)
+
+// call runs the command on a machine that has no programs at all, so that it can make no cluster.
+func call(t *testing.T, args string) (code int, stdout, stderr string) {
+	t.Helper()
+	t.Setenv("PATH", t.TempDir())
+	t.Setenv("KUBEREPRO_CACHE", t.TempDir())
+	t.Setenv("KUBEREPRO_ENGINE", "")
+	t.Setenv("KUBEREPRO_SOURCE", "build")
+	var out, errs strings.Builder
+	return Main(e2e.Suite(), strings.Fields(args), &out, &errs), out.String(), errs.String()
+}
+
+func TestWrongCallsAreRefusedAtOnce(t *testing.T) {
+	used := t.TempDir()
+	NewWithT(t).Expect(os.WriteFile(filepath.Join(used, "results.json"), nil, 0o644)).To(Succeed())
+	for args, want := range map[string]string{
+		"run argocd-14891":                   "nearest known: argocd-14819",
+		"run argocd-14819 --version 2.12.4":  "nearest known: 2.12.3",
+		"run --k8s 1.34.9":                   "nearest known: 1.34.3",
+		"run --jobs 0":                       "at least 1",
+		"run --source biuld":                 "nearest known: build",
+		"run --source registry":              "cannot pull official images",
+		"run --charts upstrm":                "nearest known: upstream",
+		"run --frobnicate":                   "unknown flag",
+		"run --out " + used:                  "overwrites nothing",
+		"lsit":                               "list",
+		"cache import ambasador":             "nearest known: ambassador",
+		"cache import argo-cd":               "has no chart",
+		"cache import ambassador 6.5.13 0.1": `unknown ambassador version "0.1"`,
+	} {
+		code, stdout, stderr := call(t, args)
+		NewWithT(t).Expect(stderr).To(ContainSubstring(want), args)
+		NewWithT(t).Expect(stdout).To(BeEmpty(), args)
+		NewWithT(t).Expect(code).To(Equal(2), args)
+	}
+}
+
+// Listing the full tier validates every case.
+func TestTheQuickTierIsTheFiveReports(t *testing.T) {
+	g := NewWithT(t)
+	code, stdout, stderr := call(t, "list --json")
+	g.Expect(code).To(BeZero(), stderr)
+	var all listing
+	g.Expect(json.Unmarshal([]byte(stdout), &all)).To(Succeed())
+	var quick []string
+	for _, cell := range all.Cells {
+		if cell.Quick {
+			quick = append(quick, cell.ID)
+		}
+	}
+	g.Expect(quick).To(Equal([]string{
+		"emissary-3299_6.5.13_k8s-1.21.2", "rollouts-3833_1.7.2_k8s-1.34.3", "workflows-12980_4.0.5_k8s-1.34.3",
+		"argocd-18993_2.12.3_k8s-1.34.3", "argocd-14819_2.12.3_k8s-1.34.3",
+	}))
+}
+
+func TestWithoutAnEngineNothingRuns(t *testing.T) {
+	g := NewWithT(t)
+	code, _, stderr := call(t, "run --out "+t.TempDir())
+	g.Expect(code).To(Equal(3))
+	g.Expect(stderr).To(And(ContainSubstring("docker: not installed; podman: not installed"), ContainSubstring("kuberepro setup")))
+	code, stdout, _ := call(t, "doctor")
+	g.Expect(code).To(Equal(3))
+	g.Expect(stdout).To(MatchRegexp(`FAIL +engine.*\n.*podman`))
+}
+
+func TestCommandsThatNeedNothing(t *testing.T) {
+	for args, want := range map[string]string{"version": "kuberepro ", "cache": "0 B in ", "cache prune": "0 B removed", "run --dry-run": "(quick tier)"} {
+		code, stdout, stderr := call(t, args)
+		NewWithT(t).Expect(code).To(BeZero(), stderr)
+		NewWithT(t).Expect(stdout).To(ContainSubstring(want))
+	}
+}

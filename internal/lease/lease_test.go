@@ -1,0 +1,31 @@
+package lease
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+func TestOnlyADeadRunsClustersAreAbandoned(t *testing.T) {
+	g, registry := NewWithT(t), Registry{t.TempDir()}
+	live, err := registry.Acquire()
+	g.Expect(err).NotTo(HaveOccurred())
+	killed, err := registry.Acquire()
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(killed.lock.Close()).To(Succeed()) // as the kernel does when a process dies
+
+	g.Expect(registry.Abandoned(live.Prefix + "-1-1")).To(BeFalse())
+	g.Expect(registry.Abandoned(killed.Prefix + "-1-1")).To(BeTrue())
+	for _, foreign := range []string{"kind", "kuberepro", "kuberepro-mine", killed.Prefix + "x-1", fmt.Sprintf("kuberepro-%d-abcdef-1-1", os.Getuid()+1)} {
+		g.Expect(registry.Abandoned(foreign)).To(BeFalse(), foreign)
+	}
+
+	g.Expect(registry.Sweep()).To(Succeed())
+	g.Expect(live.Dir).To(BeADirectory())
+	g.Expect(killed.Dir).NotTo(BeADirectory())
+	g.Expect(live.Release()).To(Succeed())
+	g.Expect(os.ReadDir(registry.Dir)).To(BeEmpty())
+	g.Expect(registry.Abandoned(live.Prefix + "-1-1")).To(BeTrue())
+}

@@ -1,0 +1,42 @@
+package manifest
+
+import (
+	"testing"
+	"testing/fstest"
+
+	. "github.com/onsi/gomega"
+)
+
+const pod = `# a comment
+apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec:
+  unknownField: kept
+  containers: [{name: web, image: "example.test/web:latest"}]
+`
+
+var files = fstest.MapFS{
+	"install.yaml":               {Data: []byte(pod)},
+	"base/pod.yaml":              {Data: []byte(pod)},
+	"base/kustomization.yaml":    {Data: []byte("resources: [pod.yaml]")},
+	"overlay/kustomization.yaml": {Data: []byte("namespace: argo\nresources: [../base]")},
+}
+
+func TestRender(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(Set{Files: files, Resources: []string{"install.yaml"}}.Render()).To(BeEquivalentTo(pod))
+
+	g.Expect(Set{
+		Files: files, Resources: []string{"overlay"}, Retag: []string{"example.test/web"}, Tag: "v1.2.3",
+		Patches: []string{"{apiVersion: v1, kind: Pod, metadata: {name: web, namespace: argo, labels: {a: b}}}"},
+	}.Render()).To(MatchYAML(`{apiVersion: v1, kind: Pod, metadata: {name: web, namespace: argo, labels: {a: b}},
+spec: {unknownField: kept, containers: [{name: web, image: "example.test/web:v1.2.3"}]}}`))
+}
+
+func TestAChangeThatMissesIsAnError(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(Set{Files: files, Resources: []string{"install.yaml"}, Patches: []string{"{apiVersion: v1, kind: Pod, metadata: {name: wbe}}"}}.Render()).
+		Error().To(MatchError(ContainSubstring("wbe")))
+	g.Expect(Set{Files: files, Resources: []string{"absent"}}.Render()).Error().To(MatchError(ContainSubstring("absent")))
+}

@@ -1,0 +1,80 @@
+package plan
+
+import (
+	"testing"
+	"testing/fstest"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/step"
+)
+
+type list = []string
+
+func planned(s Selection) ([]Item, error) {
+	some := scenario.Checks{check.Absent{Kind: "Pod"}}
+	return Make(scenario.Suite{Files: fstest.MapFS{}, Cases: []scenario.Case{
+		{
+			Name: "app-101", Project: "app", Quick: true, Symptom: some, Healthy: some, Setup: scenario.Steps{step.Install{}},
+			Matrix: []scenario.Grid{{Versions: list{"1.0.0"}, Kubernetes: list{"1.34.3", "1.29.4"}}, {Versions: list{"2.0.0"}, Kubernetes: list{"1.29.4"}}},
+			Fixes: []scenario.Fix{
+				{Name: "documented", Documented: true, Steps: scenario.Steps{step.Kubectl("version")}},
+				{Name: "upgrade", Steps: scenario.Steps{step.Install{Version: "3.0.0"}}},
+			},
+		},
+		{Name: "plain-202", Symptom: some, Healthy: some, Matrix: []scenario.Grid{{Kubernetes: list{"1.34.3"}}}},
+	}}, &catalog.Catalog{
+		Kubernetes: []catalog.CondaRelease{{Version: "1.29.4"}, {Version: "1.34.10"}, {Version: "1.34.3"}},
+		Projects:   map[string]*catalog.Project{"app": {Name: "app", Versions: []catalog.Version{{Version: "1.0.0"}, {Version: "2.0.0"}, {Version: "3.0.0"}}}},
+	}, s)
+}
+
+func TestSelections(t *testing.T) {
+	for _, c := range []struct {
+		selection Selection
+		want      list
+	}{
+		{Selection{}, list{"app-101_1.0.0_k8s-1.34.3"}},
+		{Selection{Tier: Full}, list{"app-101_1.0.0_k8s-1.34.3", "app-101_1.0.0_k8s-1.29.4", "app-101_2.0.0_k8s-1.29.4", "plain-202_k8s-1.34.3"}},
+		{Selection{Tier: Full, Kubernetes: list{"1.29"}}, list{"app-101_1.0.0_k8s-1.29.4", "app-101_2.0.0_k8s-1.29.4"}},
+		{Selection{Tier: Quick, Cases: list{"plain-202", "plain-202"}}, list{"plain-202_k8s-1.34.3"}},
+		{Selection{Versions: list{"v2.0.0", "2.0.0"}}, list{"app-101_2.0.0_k8s-1.29.4"}},
+		{Selection{Versions: list{"3.0.0"}}, list{"app-101_3.0.0_k8s-1.34.3"}},
+		{Selection{Cases: list{"app-101"}, Kubernetes: list{"v1.34", "1.29.4"}}, list{"app-101_1.0.0_k8s-1.29.4", "app-101_1.0.0_k8s-1.34.10"}},
+	} {
+		items, err := planned(c.selection)
+		var ids list
+		for _, item := range items {
+			ids = append(ids, item.ID())
+		}
+		NewWithT(t).Expect(ids, err).To(Equal(c.want), "%+v", c.selection)
+	}
+}
+
+func TestOnlyTheQuickTierKeepsToTheDocumentedFix(t *testing.T) {
+	g := NewWithT(t)
+	quick, _ := planned(Selection{})
+	g.Expect(quick[0].Fixes()).To(ConsistOf(HaveField("Name", "documented")))
+	g.Expect(quick[0].Request().Versions).To(Equal(list{"1.0.0"}), "nothing is built for a fix that is not tried")
+	named, _ := planned(Selection{Cases: list{"app-101"}})
+	g.Expect(named[0].Fixes()).To(HaveLen(2))
+	g.Expect(named[0].Request().Versions).To(Equal(list{"1.0.0", "3.0.0"}))
+}
+
+func TestRefusals(t *testing.T) {
+	for want, selection := range map[string]Selection{
+		`unknown case "plian-202"; nearest known: plain-202, app-101`: {Cases: list{"plian-202"}},
+		`unknown case "101"; nearest known: app-101`:                  {Cases: list{"101"}},
+		`unknown version "2.0.1"; nearest known: 2.0.0`:               {Versions: list{"2.0.1"}},
+		`unknown Kubernetes version "1.3"`:                            {Kubernetes: list{"1.3"}},
+		`unknown tier "ful"; nearest known: full`:                     {Tier: "ful"},
+		`unknown version of plain-202 "1.0.0"`:                        {Cases: list{"app-101", "plain-202"}, Versions: list{"1.0.0"}},
+		`the full tier has no such cell of app-101`:                   {Tier: Full, Cases: list{"app-101"}, Versions: list{"3.0.0"}},
+		`no cell matches`: {Tier: Full, Versions: list{"3.0.0"}},
+	} {
+		NewWithT(t).Expect(planned(selection)).Error().To(MatchError(HavePrefix(want)))
+	}
+}

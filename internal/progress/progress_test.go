@@ -1,0 +1,43 @@
+package progress
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+var cell = model.Cell{Case: "app-1", Version: "1.0.0", Kubernetes: "1.34.3"}
+
+func TestALogGetsPlainLinesAndFewCounts(t *testing.T) {
+	var log strings.Builder
+	now := time.Unix(0, 0)
+	p := &plain{w: &log, start: now, now: func() time.Time { return now }, last: map[model.Cell]said{}}
+	for i := range 40 {
+		p.Doing(cell, fmt.Sprintf("compiling: %d of 40 packages", i))
+		now = now.Add(time.Second)
+	}
+	p.Done(model.Result{Cell: cell, Verdict: model.Reproduced, Expected: model.Reproduced})
+	NewWithT(t).Expect(log.String()).To(Equal(` 0:00 app-1 1.0.0 k8s 1.34.3: compiling: 0 of 40 packages
+ 0:30 app-1 1.0.0 k8s 1.34.3: compiling: 30 of 40 packages
+ 0:40 app-1 1.0.0 k8s 1.34.3: reproduced
+`))
+}
+
+func TestATerminalGetsALineForEachBusyCell(t *testing.T) {
+	g := NewWithT(t)
+	var screen strings.Builder
+	l := &live{w: &screen, size: func() (int, int) { return 40, 24 }, stop: make(chan struct{}), total: 2}
+	l.Doing(cell, "first")
+	l.Doing(cell, "a second thing, too long for the line")
+	l.redraw("")
+	g.Expect(screen.String()).To(MatchRegexp(`^ \d:\d\d app-1 1.0.0 k8s 1.34.3: a second \n      0 of 2 cells done\n$`))
+
+	screen.Reset()
+	l.Done(model.Result{Cell: cell, Verdict: model.Reproduced, Expected: model.Reproduced, Seconds: 61})
+	g.Expect(screen.String()).To(Equal("\r\x1b[2A\x1b[J 1:01 app-1 1.0.0 k8s 1.34.3: reproduced\n      1 of 2 cells done\n"))
+}

@@ -1,0 +1,90 @@
+package test
+
+import (
+	"embed"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kuberepro/kuberepro/e2e"
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/step"
+)
+
+//go:embed testdata
+var testdata embed.FS
+
+// withTestdata adds the testdata folder to the fixtures.
+type withTestdata struct{ fs.FS }
+
+func (f withTestdata) Open(name string) (fs.File, error) {
+	if strings.HasPrefix(name, "testdata/") {
+		return testdata.Open(name)
+	}
+	return f.FS.Open(name)
+}
+
+// testSuite is the real cases, and cases whose right verdict is known by construction.
+func testSuite() scenario.Suite {
+	suite := e2e.Suite()
+
+	// The real case, without the admission policy that comes before its install.
+	healthy := suite.Cases[slices.IndexFunc(suite.Cases, func(c scenario.Case) bool { return c.Name == "argocd-18993" })]
+	healthy.Name = "healthy-install"
+	healthy.Setup = healthy.Setup[slices.IndexFunc(healthy.Setup, func(s scenario.Step) bool { _, ok := s.(step.Install); return ok }):]
+
+	return scenario.Suite{Files: withTestdata{suite.Files}, Cases: append(suite.Cases, healthy, fixes(), clearsByItself(),
+		small("missing-image", "missing-image.yaml", podIs(`object.status.phase == "Pending"`), serverSays("ok")),
+		small("forbidden-pull", "forbidden-pull.yaml", podIs(`object.status.phase == "Pending"`), serverSays("ok")),
+		small("blind-checks", "server.yaml", podIs("true"), podIs("true")),
+		small("broken-probe", "server.yaml", podIs("true"), check.Absent{Kind: "Misspelt"}),
+	)}
+}
+
+func podIs(where string) scenario.Check {
+	return check.Object{Kind: "Pod", Name: "server", Where: where}
+}
+
+// serverSays reads the state that the pod of server.yaml keeps in a file.
+func serverSays(state string) scenario.Check {
+	return check.Exec{Selector: "app=server", Command: []string{"cat", "/tmp/state"}, Prints: state}
+}
+
+func onServer(script string) scenario.Steps {
+	return scenario.Steps{step.Kubectl("exec", "server", "--", "sh", "-c", script)}
+}
+
+func small(name, file string, symptom, healthy scenario.Check) scenario.Case {
+	return scenario.Case{
+		Name: name, Title: name, Matrix: []scenario.Grid{{Kubernetes: []string{"1.34.3"}}},
+		Timing: model.Timing{Hold: 3 * time.Second, Within: 4 * time.Second, Timeout: 12 * time.Second},
+		Setup:  scenario.Steps{step.Apply("testdata/" + file)}, Symptom: scenario.Checks{symptom}, Healthy: scenario.Checks{healthy},
+	}
+}
+
+func clearsByItself() scenario.Case {
+	c := small("clears-by-itself", "server.yaml", serverSays("broken"), serverSays("ok"))
+	c.Timing = model.Timing{}
+	c.Setup = append(c.Setup, step.Wait(serverSays("broken")))
+	c.Trigger = onServer("(sleep 5; echo ok >/tmp/state) >/dev/null 2>&1 &")
+	return c
+}
+
+func fixes() scenario.Case {
+	c := small("fixes", "server.yaml", serverSays("broken"), serverSays("ok"))
+	c.Setup = append(c.Setup, step.Wait(serverSays("broken")))
+	undo := onServer("echo broken >/tmp/state")
+	c.Fixes = []scenario.Fix{
+		{Name: "does-nothing", Inert: true, Expect: model.Always(model.Ineffective), Steps: scenario.Steps{step.Kubectl("label", "pod/server", "retry=1")}},
+		{Name: "helps-a-little", Undo: undo, Expect: model.Always(model.Partial), Steps: onServer("echo limping >/tmp/state"), Improves: scenario.Checks{serverSays("limping")}},
+		{Name: "breaks-otherwise", Undo: undo, Expect: model.Always(model.FixOtherFailure), Steps: onServer("echo dead >/tmp/state"), Improves: scenario.Checks{serverSays("limping")}},
+		{Name: "cures", Documented: true, Steps: onServer("echo ok >/tmp/state; touch /tmp/cured")},
+		// It would work on the cluster that the fix before it has used.
+		{Name: "needs-help", Expect: model.Always(model.Ineffective), Steps: onServer("[ ! -e /tmp/cured ] || echo ok >/tmp/state")},
+		{Name: "from-the-future", Exists: model.Range{Kubernetes: ">=2"}, Expect: model.Always(model.Unavailable), Steps: onServer("echo ok >/tmp/state")},
+	}
+	return c
+}

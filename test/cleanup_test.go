@@ -1,0 +1,86 @@
+package test
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// startUntil starts a run, and returns once it has said something.
+func startUntil(t *testing.T, said string, env ...string) (cmd *exec.Cmd, folder string) {
+	t.Helper()
+	g := NewWithT(t)
+	folder = t.TempDir()
+	cmd = command(t, "run", "fixes", "--out", folder)
+	cmd.Env = append(cmd.Env, env...)
+	progress, err := cmd.StderrPipe()
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(cmd.Start()).To(Succeed())
+	for lines := bufio.NewScanner(progress); !strings.Contains(lines.Text(), said); {
+		g.Expect(lines.Scan()).To(BeTrue(), "the run ended before it said %q", said)
+	}
+	go func() { _, _ = io.Copy(io.Discard, progress) }()
+	return cmd, folder
+}
+
+func TestInterruptLeavesNoClusterAndNoVerdict(t *testing.T) {
+	g := withClusters(t)
+	before := clustersNow(t)
+	usersKubeconfig := filepath.Join(t.TempDir(), "config")
+	cmd, folder := startUntil(t, "creating a cluster", "KUBECONFIG="+usersKubeconfig)
+	g.Eventually(func() []string { return clustersNow(t) }, "1m").Should(HaveLen(len(before) + 1))
+
+	g.Expect(cmd.Process.Signal(os.Interrupt)).To(Succeed())
+	g.Expect(cmd.Wait()).To(MatchError("exit status 3"))
+	g.Expect(resultsIn(t, folder).Cells).To(ConsistOf(And(HaveField("Verdict", model.NotRun), HaveField("Reason", "interrupted"))))
+	g.Expect(clustersNow(t)).To(Equal(before))
+	g.Expect(os.ReadDir(filepath.Dir(usersKubeconfig))).To(BeEmpty())
+}
+
+func TestCleanSparesALiveRunAndRemovesADeadOne(t *testing.T) {
+	g := withClusters(t)
+	before := clustersNow(t)
+	cmd, folder := startUntil(t, "set-up")
+	// Stopped, the run is alive and can do no cleaning of its own.
+	family := append(childrenOf(t, cmd.Process.Pid), cmd.Process.Pid)
+	signal := func(s syscall.Signal) {
+		for _, pid := range family {
+			g.Expect(syscall.Kill(pid, s)).To(Succeed())
+		}
+	}
+	signal(syscall.SIGSTOP)
+	errClean := command(t, "clean").Run()
+	spared := clustersNow(t)
+	signal(syscall.SIGKILL)
+	g.Expect(cmd.Wait()).To(MatchError("signal: killed"))
+	g.Expect(errClean).NotTo(HaveOccurred())
+	g.Expect(spared).To(HaveLen(len(before) + 1))
+
+	g.Expect(command(t, "clean").Output()).To(ContainSubstring("deleted kuberepro-"))
+	g.Expect(clustersNow(t)).To(Equal(before))
+	g.Expect(resultsIn(t, folder).Cells).To(ConsistOf(HaveField("Verdict", model.NotRun)))
+}
+
+func childrenOf(t *testing.T, parent int) (children []int) {
+	t.Helper()
+	statuses, err := filepath.Glob("/proc/[0-9]*/status")
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	for _, file := range statuses {
+		if status, _ := os.ReadFile(file); strings.Contains(string(status), "\nPPid:\t"+strconv.Itoa(parent)+"\n") {
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
+			children = append(children, pid)
+		}
+	}
+	NewWithT(t).Expect(children).To(HaveLen(1), "a run of one cell has one worker")
+	return children
+}
