@@ -1,0 +1,50 @@
+version: "2"
+run:
+  timeout: 30m
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - depguard
+    - errname
+    - errorlint
+    - ginkgolinter
+    - gocritic
+    - misspell
+    - nilerr
+    - noctx
+    - nolintlint
+    - revive
+    - thelper
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    depguard:
+      rules:
+        pure-model:
+          files: ["**/internal/model/*.go", "!$test"]
+          list-mode: strict
+          allow: [cmp, errors, fmt, slices, strings, time, github.com/Masterminds/semver/v3]
+        reports-from-the-model-alone:
+          files: ["**/internal/report/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/kuberepro/kuberepro/internal/model]
+        helm-in-one-package:
+          files: ["!**/internal/helm/*.go"]
+          deny: [{pkg: helm.sh/helm, desc: go through internal/helm}]
+        kind-in-one-package:
+          files: ["!**/internal/cluster/*.go"]
+          deny: [{pkg: sigs.k8s.io/kind, desc: go through internal/cluster}]
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: dot-imports
+          arguments: [{allowedPackages: [github.com/onsi/gomega]}]
+  exclusions:
+    presets: [std-error-handling]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+formatters:
+  enable: [gofmt]

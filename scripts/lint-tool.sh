@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Runs a linter at its pinned version, which it first installs from conda-forge under bin/.
+# Without micromamba it runs the one on PATH.
+set -euo pipefail
+
+tool=${1:?usage: $0 TOOL [ARG]...}
+case $tool in
+  golangci-lint) version=2.12.2 ;;
+  shellcheck) version=0.11.0 ;;
+  *)
+    echo "$0: no version is pinned for $tool" >&2
+    exit 2
+    ;;
+esac
+prefix=$(cd "$(dirname "$0")/.." && pwd)/bin/.tools/$tool-$version
+
+if [[ ! -e $prefix/.whole ]]; then
+  if ! command -v micromamba >/dev/null; then
+    command -v "$tool" >/dev/null && exec "$@"
+    echo "$0: install $tool $version, or micromamba to have it installed for you" >&2
+    exit 1
+  fi
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$prefix" "$tool=$version" >&2
+  touch "$prefix/.whole"
+fi
+exec "$prefix/bin/$tool" "${@:2}"
