@@ -36,7 +36,7 @@ func testSuite() scenario.Suite {
 	healthy.Name = "healthy-install"
 	healthy.Setup = healthy.Setup[slices.IndexFunc(healthy.Setup, func(s scenario.Step) bool { _, ok := s.(step.Install); return ok }):]
 
-	return scenario.Suite{Files: withTestdata{suite.Files}, Cases: append(suite.Cases, healthy, fixes(), clearsByItself(),
+	return scenario.Suite{Files: withTestdata{suite.Files}, Cases: append(suite.Cases, healthy, fixes(), clearsByItself(), acrossNodes(),
 		small("missing-image", "missing-image.yaml", podIs(`object.status.phase == "Pending"`), serverSays("ok")),
 		small("forbidden-pull", "forbidden-pull.yaml", podIs(`object.status.phase == "Pending"`), serverSays("ok")),
 		small("blind-checks", "server.yaml", podIs("true"), podIs("true")),
@@ -70,6 +70,15 @@ func clearsByItself() scenario.Case {
 	c.Timing = model.Timing{}
 	c.Setup = append(c.Setup, step.Wait(serverSays("broken")))
 	c.Trigger = onServer("(sleep 5; echo ok >/tmp/state) >/dev/null 2>&1 &")
+	return c
+}
+
+func acrossNodes() scenario.Case {
+	const count = `echo "answers from $(for i in $(seq 60); do wget -qO- -T 1 http://server || break; done | sort -u | wc -l) pods"`
+	c := small("across-nodes", "on-every-node.yaml", check.Absent{Kind: "Pod"},
+		check.Exec{Selector: "app=server", Command: []string{"sh", "-c", count}, Prints: "answers from 3 pods"})
+	c.Profile, c.Timing = "three-workers", model.Timing{}
+	c.Setup = append(c.Setup, step.Wait(check.RolledOut{Namespace: "default", Names: []string{"server"}}))
 	return c
 }
 

@@ -65,6 +65,12 @@ func TestTroubleIsAnErrorAndNeverAReproduction(t *testing.T) {
 	}
 }
 
+func TestPodsReachEachOtherAcrossNodes(t *testing.T) {
+	g := withClusters(t)
+	g.Expect(run(t, "across-nodes").results.Cells).To(ConsistOf(And(
+		HaveField("Verdict", model.NotAffected), HaveField("Observed", HaveSuffix("answers from 3 pods")))))
+}
+
 func TestRemovedAPIIsUnsupported(t *testing.T) {
 	g := withClusters(t)
 	f := run(t, "emissary-3299", "--version", "6.5.13", "--k8s", "1.34")
