@@ -13,6 +13,8 @@ seal() {
   $tables -w -t mangle -I POSTROUTING -o eth+ -j SEAL
   $tables -w -N SEAL
   $tables -w -A SEAL -m conntrack --ctdir REPLY -j RETURN
+  # Here a packet from the node to a Service still shows the interface that it had before translation.
+  $tables -w -A SEAL -m conntrack --ctstate DNAT -j RETURN
   $tables -w -A SEAL -j REJECT
   $tables -w -I OUTPUT -o eth+ -j SEAL
   $tables -w -I FORWARD -o eth+ -j SEAL
