@@ -20,6 +20,9 @@ const (
 	Podman = "podman"
 )
 
+// wrapperDir is the name of the folder that holds a private Podman's program.
+const wrapperDir = "kuberepro-bin"
+
 // Engine is a working engine. It is plain data, so that a worker can be handed it.
 type Engine struct {
 	Name    string `json:"name"`
@@ -51,6 +54,9 @@ func Open(ctx context.Context, dataDir, stateDir string) (e Engine, release func
 		return e, nil, fmt.Errorf("KUBEREPRO_ENGINE is %q; it can be docker or podman", chosen)
 	}
 
+	if err := deactivate(); err != nil {
+		return e, nil, err
+	}
 	var refusals []string
 	for _, name := range names {
 		if e, err = probe(ctx, Engine{Name: name, Program: name}); err == nil {
@@ -77,6 +83,13 @@ func (e Engine) Activate() error {
 		return nil
 	}
 	return os.Setenv("PATH", dir+os.Getenv("PATH"))
+}
+
+// deactivate undoes Activate, by this process or by its parent, so that a private Podman is never
+// taken for the user's own.
+func deactivate() error {
+	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return filepath.Base(dir) == wrapperDir })
+	return os.Setenv("PATH", strings.Join(dirs, string(os.PathListSeparator)))
 }
 
 // Run calls the engine and returns its output.

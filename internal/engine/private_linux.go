@@ -32,7 +32,7 @@ func openPrivate(ctx context.Context, dataDir, stateDir string) (Engine, func() 
 	state := filepath.Join(stateDir, fmt.Sprintf("podman-%x", sum[:4]))
 	p := &private{
 		data: dataDir, state: state, users: flock.New(filepath.Join(state, "users.lock")),
-		engine: Engine{Name: Podman, Program: filepath.Join(dataDir, "bin", Podman), Namespace: filepath.Join(state, "netns")},
+		engine: Engine{Name: Podman, Program: filepath.Join(dataDir, wrapperDir, Podman), Namespace: filepath.Join(state, "netns")},
 	}
 	if err := errors.Join(os.MkdirAll(filepath.Dir(p.engine.Program), 0o700), os.MkdirAll(state, 0o700)); err != nil {
 		return Engine{}, nil, err
@@ -124,9 +124,6 @@ func (p *private) configure() error {
 	podman, err := exec.LookPath(Podman)
 	if err != nil {
 		return err
-	}
-	if podman == p.engine.Program {
-		return nil // this process has opened and activated the engine before
 	}
 	var files, processes unix.Rlimit
 	if err := errors.Join(unix.Getrlimit(unix.RLIMIT_NOFILE, &files), unix.Getrlimit(unix.RLIMIT_NPROC, &processes)); err != nil {
