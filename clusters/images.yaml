@@ -14,6 +14,9 @@ roots:
   redis:
     suite: bookworm
     packages: [busybox-static, redis-tools]
+  nginx:
+    suite: bookworm
+    packages: [busybox-static, nginx]
 
 node:
   root: node
@@ -82,6 +85,10 @@ standIns:
     entrypoint: [redis-server]
     workDir: /data
     about: Debian's Redis 7.0
+  - names: [docker.io/library/nginx]
+    root: nginx
+    cmd: [nginx, -g, "daemon off;"]
+    about: Debian's nginx 1.22
   - names: [registry.k8s.io/kubectl, docker.io/bitnami/kubectl, docker.io/buoyantio/kubectl, k8s.gcr.io/hyperkube]
     root: base
     programs: {/usr/local/bin/kubectl: kubectl}

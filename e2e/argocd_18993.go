@@ -17,16 +17,20 @@ func argocd18993() scenario.Case {
 	}
 
 	return scenario.Case{
-		Name:    "argocd-18993",
-		Title:   "CreateContainerConfigError after install",
-		Report:  "https://github.com/argoproj/argo-cd/issues/18993",
-		Project: "argo-cd",
-		Cause:   model.Confirmed,
-		Quick:   true,
-		Matrix:  []scenario.Grid{on("1.34.3", "2.12.3")},
+		Name:     "argocd-18993",
+		Title:    "CreateContainerConfigError after install",
+		Report:   "https://github.com/argoproj/argo-cd/issues/18993",
+		Project:  "argo-cd",
+		Cause:    model.Confirmed,
+		Quick:    true,
+		Reported: []string{"2.11.3", "2.12.0"},
+		Matrix:   []scenario.Grid{on("1.34.3", "2.12.3"), on("1.30.3", "2.8.0")},
+		Expect: model.Verdicts{
+			{Range: model.Range{Kubernetes: "<1.30"}, Is: model.Unsupported, Why: "the emulation needs ValidatingAdmissionPolicy"},
+			{Range: model.Range{Version: "<2.8.19"}, Is: model.OtherFailure, Why: "there is no such Secret: Redis is refused, and the rest starts"},
+		},
 		Substitutions: []model.Substitution{
 			{Kind: model.Emulation, Detail: "an admission policy refuses user ids outside a range, as OpenShift 4.15 does"},
-			{Kind: model.NearestVersion, Detail: "reported on 2.11.3 and 2.12.0"},
 		},
 
 		Setup: scenario.Steps{
@@ -52,6 +56,17 @@ func argocd18993() scenario.Case {
 		Fixes: []scenario.Fix{{
 			Name: "use-a-uid-in-range", Documented: true,
 			Steps: scenario.Steps{step.Patch("deployment/argocd-redis", "spec: {template: {spec: {securityContext: {runAsUser: 1000700000}}}}")},
+		}, {
+			Name: "exempt-the-service-account",
+			Steps: scenario.Steps{
+				step.Patch("validatingadmissionpolicy/uid-range", `spec: {matchConditions: [{name: exempt, expression: "object.spec.serviceAccountName != 'argocd-redis'"}]}`),
+				step.Restart("deployment/argocd-redis"), // or its ReplicaSet would first wait out its back-off
+			},
+		}, {
+			Name: "make-the-secret-by-hand", Expect: model.Always(model.Partial),
+			Steps:    scenario.Steps{step.Kubectl("create", "secret", "generic", "argocd-redis", "--namespace", "argocd", "--from-literal=auth=made-by-hand")},
+			InEffect: scenario.Checks{check.Object{Kind: "Secret", Namespace: "argocd", Name: "argocd-redis"}},
+			Improves: scenario.Checks{check.RolledOut{Namespace: "argocd", Names: []string{"argocd-server", "argocd-repo-server", "argocd-application-controller"}}},
 		}},
 	}
 }

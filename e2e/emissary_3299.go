@@ -9,51 +9,90 @@ import (
 	"github.com/kuberepro/kuberepro/internal/step"
 )
 
+const (
+	ambassadorCRDs    = "app.kubernetes.io/name=ambassador"
+	ambassadorHistory = "owner=helm,name=ambassador"
+	ambassadorHook    = "job-name=ambassador-crd-cleanup"
+)
+
+// What both cases of the report share.
+var (
+	ambassador = step.Release{Name: "ambassador", Namespace: "api-gateway", Values: []string{"emissary-3299/values.yaml"}}
+
+	uninstall             = step.Try{ID: "uninstall", Step: step.Uninstall{Release: ambassador, Timeout: time.Minute}}
+	uninstallWithoutHooks = step.Try{ID: "uninstall", Step: step.Uninstall{Release: ambassador, Timeout: time.Minute, NoHooks: true}}
+	uninstallReturned     = check.Step{ID: "uninstall"}
+	uninstallTimedOut     = check.Step{ID: "uninstall", Where: `!step.ok && step.output.contains("timed out waiting for the condition")`}
+
+	someCRD            = check.Object{Kind: "CustomResourceDefinition", Selector: ambassadorCRDs}
+	noRelease          = check.Absent{Kind: "Secret", Namespace: ambassador.Namespace, Selector: ambassadorHistory}
+	cleanlyUninstalled = scenario.Checks{
+		check.Step{ID: "uninstall", Where: "step.ok"}, noRelease, check.Absent{Kind: "CustomResourceDefinition", Selector: ambassadorCRDs},
+	}
+
+	ambassadorTunings = []model.Substitution{
+		{Kind: model.Tuning, Detail: "Helm waits 60 s for a hook, not 5 minutes"},
+		{Kind: model.Tuning, Detail: "the release has no replicas, since the proxy has no part in the uninstall"},
+	}
+	usesRemovedAPIs = model.Rule[model.Verdict]{
+		Range: model.Range{Version: "<7", Kubernetes: ">=1.22"}, Is: model.Unsupported, Why: "the chart uses v1beta1 APIs",
+	}
+)
+
 // The chart's pre-delete hook deletes all 19 CRDs, as an account that may delete only 15 of them.
 func emissary3299() scenario.Case {
-	const crds = "app.kubernetes.io/name=ambassador"
-	release := step.Release{Name: "ambassador", Namespace: "api-gateway", Values: "emissary-3299/values.yaml"}
+	mayDelete := check.Can{Account: "api-gateway:ambassador", Verb: "delete", Resource: "customresourcedefinitions.apiextensions.k8s.io"}
 
 	return scenario.Case{
-		Name:    "emissary-3299",
-		Title:   "Helm uninstall hangs",
-		Report:  "https://github.com/emissary-ingress/emissary/issues/3299",
-		Project: "ambassador",
-		Cause:   model.Confirmed,
-		Quick:   true,
-		Matrix:  []scenario.Grid{on("1.21.2", "6.5.13", "6.5.16"), on("1.34.3", "6.5.13")},
+		Name:     "emissary-3299",
+		Title:    "Helm uninstall hangs",
+		Report:   "https://github.com/emissary-ingress/emissary/issues/3299",
+		Project:  "ambassador",
+		Reported: []string{"6.5.13"},
+		Cause:    model.Confirmed,
+		Quick:    true,
+		Matrix:   []scenario.Grid{on("1.21.2", "6.5.13", "6.5.15", "6.5.16"), on("1.34.3", "6.5.13")},
 		Expect: model.Verdicts{
-			{Range: model.Range{Kubernetes: ">=1.22"}, Is: model.Unsupported, Why: "the chart uses v1beta1 APIs"},
-			{Range: model.Range{Version: ">=6.5.16"}, Is: model.NotAffected, Why: "the hook has an account of its own"},
+			usesRemovedAPIs,
+			{Range: model.Range{Version: ">=6.5.15"}, Is: model.NotAffected, Why: "the hook may delete every CRD"},
 		},
-		Substitutions: []model.Substitution{
-			{Kind: model.Tuning, Detail: "Helm waits 60 s for a hook, not 5 minutes"},
-			{Kind: model.Tuning, Detail: "the release has no replicas, since the proxy has no part in the uninstall"},
-		},
+		Substitutions: ambassadorTunings,
 
-		Setup: scenario.Steps{
-			step.Install{Release: release},
-			step.Wait(check.Object{Kind: "CustomResourceDefinition", Selector: crds}),
-		},
-		Trigger: scenario.Steps{step.Try{ID: "uninstall", Step: step.Uninstall{Release: release, Timeout: time.Minute}}},
-		Final:   scenario.Checks{check.Step{ID: "uninstall"}},
+		Setup:   scenario.Steps{step.Install{Release: ambassador}, step.Wait(someCRD)},
+		Trigger: scenario.Steps{uninstall},
+		Final:   scenario.Checks{uninstallReturned},
 		Symptom: scenario.Checks{
-			check.Step{ID: "uninstall", Where: `!step.ok && step.output.contains("timed out waiting for the condition")`},
-			check.Log{Namespace: release.Namespace, Selector: "job-name=ambassador-crd-cleanup", Matches: `Forbidden.*cannot delete resource "customresourcedefinitions"`},
-			check.Exactly{Kind: "CustomResourceDefinition", Selector: crds, Names: []string{
+			uninstallTimedOut,
+			check.Log{Namespace: "api-gateway", Selector: ambassadorHook, Matches: `Forbidden.*cannot delete resource "customresourcedefinitions"`},
+			check.Exactly{Kind: "CustomResourceDefinition", Selector: ambassadorCRDs, Names: []string{
 				"devportals.getambassador.io", "projectcontrollers.getambassador.io", "projectrevisions.getambassador.io", "projects.getambassador.io",
 			}},
-			check.Object{Kind: "Secret", Namespace: release.Namespace, Selector: "owner=helm,name=ambassador,status=uninstalling"},
+			check.Object{Kind: "Secret", Namespace: "api-gateway", Selector: ambassadorHistory + ",status=uninstalling"},
 		},
-		Healthy: scenario.Checks{
-			check.Step{ID: "uninstall", Where: "step.ok"},
-			check.Absent{Kind: "CustomResourceDefinition", Selector: crds},
-			check.Absent{Kind: "Secret", Namespace: release.Namespace, Selector: "owner=helm,name=ambassador"},
-		},
+		Healthy: cleanlyUninstalled,
 
 		Fixes: []scenario.Fix{{
 			Name: "upgrade-to-6-5-16", Kind: model.Prevent, Documented: true,
-			Steps: scenario.Steps{step.Install{Version: "6.5.16", Release: release}},
+			Steps: scenario.Steps{step.Install{Version: "6.5.16", Release: ambassador}},
+		}, {
+			// With the Edge Stack on, the hook takes away the CRDs of objects that Helm has yet to delete.
+			Name: "upgrade-to-6-5-15-with-aes", Kind: model.Prevent, Expect: model.Always(model.FixOtherFailure),
+			Steps:    scenario.Steps{step.Install{Version: "6.5.15", Release: ambassador.With("emissary-3299/aes.yaml")}},
+			InEffect: scenario.Checks{mayDelete},
+		}, {
+			Name: "grant-delete-and-remove-the-job",
+			Steps: scenario.Steps{
+				step.Apply("emissary-3299/may-delete-crds.yaml"),
+				step.Kubectl("delete", "job/ambassador-crd-cleanup", "--namespace", "api-gateway", "--cascade=foreground"),
+			},
+			InEffect: scenario.Checks{mayDelete},
+		}, {
+			Name: "retry", Expect: model.Always(model.FixOtherFailure), // the hook's Job already exists
+			Steps: scenario.Steps{uninstall}, InEffect: scenario.Checks{uninstallReturned}, NoTrigger: true,
+		}, {
+			Name: "no-hooks", Expect: model.Always(model.Partial), // the CRDs stay
+			Steps: scenario.Steps{uninstallWithoutHooks}, InEffect: scenario.Checks{uninstallReturned}, NoTrigger: true,
+			Improves: scenario.Checks{noRelease},
 		}},
 	}
 }

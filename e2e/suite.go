@@ -9,11 +9,11 @@ import (
 // Suite lists the cases. Their files are named from the fixtures folder.
 func Suite() scenario.Suite {
 	return scenario.Suite{Files: fixtures.FS, Cases: []scenario.Case{
-		emissary3299(),
-		rollouts3833(),
+		emissary3299(), emissary3299Pull(),
+		rollouts3833(), rollouts3833RBAC(),
 		workflows12980(),
-		argocd18993(),
-		argocd14819(),
+		argocd18993(), argocd17090(),
+		argocd14819(), argocd14819Proxy(),
 	}}
 }
 

@@ -15,15 +15,15 @@ func workflows12980() scenario.Case {
 	}
 
 	return scenario.Case{
-		Name:    "workflows-12980",
-		Title:   "The init container finds no configuration",
-		Report:  "https://github.com/argoproj/argo-workflows/issues/12980",
-		Project: "argo-workflows",
-		Cause:   model.Inferred,
-		Quick:   true,
-		Matrix:  []scenario.Grid{on("1.34.3", "4.0.5")},
+		Name:     "workflows-12980",
+		Title:    "The init container finds no configuration",
+		Report:   "https://github.com/argoproj/argo-workflows/issues/12980",
+		Project:  "argo-workflows",
+		Reported: []string{"3.3.10"},
+		Cause:    model.Inferred,
+		Quick:    true,
+		Matrix:   []scenario.Grid{on("1.34.3", "4.0.5")},
 		Substitutions: []model.Substitution{
-			{Kind: model.NearestVersion, Detail: "reported on 3.3.10"},
 			{Kind: model.Emulation, Detail: "a plain install and a namespace named kubeflow, in place of Kubeflow"},
 		},
 
@@ -44,6 +44,18 @@ func workflows12980() scenario.Case {
 		Fixes: []scenario.Fix{{
 			Name: "automount-the-token", Documented: true,
 			Steps: scenario.Steps{step.Kubectl("patch", "serviceaccount/pipeline-runner", "--namespace", "kubeflow", "--patch", "automountServiceAccountToken: true")},
+		}, {
+			Name: "executor-service-account", NoTrigger: true,
+			Steps: scenario.Steps{step.Apply("workflows-12980/token.yaml"), step.Create("workflows-12980/with-executor-account.yaml", "workflow")},
+		}, {
+			Name: "automount-on-the-workflow", Inert: true, NoTrigger: true, Expect: model.Always(model.Ineffective),
+			Steps:    scenario.Steps{step.Create("workflows-12980/with-automount.yaml", "workflow")},
+			InEffect: scenario.Checks{workflow("object.spec.automountServiceAccountToken")},
+		}, {
+			Name: "admin-rolebinding", Expect: model.Always(model.Ineffective),
+			Steps:    scenario.Steps{step.Kubectl("create", "rolebinding", "admin", "--namespace", "kubeflow", "--clusterrole=admin", "--serviceaccount=kubeflow:pipeline-runner")},
+			InEffect: scenario.Checks{check.Can{Account: "kubeflow:pipeline-runner", Verb: "create", Resource: "pods", Namespace: "kubeflow"}},
+			Undo:     scenario.Steps{step.Kubectl("delete", "rolebinding/admin", "--namespace", "kubeflow")},
 		}},
 	}
 }

@@ -32,16 +32,28 @@ func testSuite() scenario.Suite {
 	suite := e2e.Suite()
 
 	// The real case, without the admission policy that comes before its install.
-	healthy := suite.Cases[slices.IndexFunc(suite.Cases, func(c scenario.Case) bool { return c.Name == "argocd-18993" })]
-	healthy.Name = "healthy-install"
+	healthy := variant(suite, "argocd-18993", "healthy-install")
 	healthy.Setup = healthy.Setup[slices.IndexFunc(healthy.Setup, func(s scenario.Step) bool { _, ok := s.(step.Install); return ok }):]
 
-	return scenario.Suite{Files: withTestdata{suite.Files}, Cases: append(suite.Cases, healthy, fixes(), clearsByItself(), acrossNodes(),
-		small("missing-image", "missing-image.yaml", podIs(`object.status.phase == "Pending"`), serverSays("ok")),
-		small("forbidden-pull", "forbidden-pull.yaml", podIs(`object.status.phase == "Pending"`), serverSays("ok")),
+	// A chart that uninstalls cleanly, given less time than its hook needs.
+	hurried := variant(suite, "emissary-3299", "hurried-uninstall")
+	hurried.Matrix, hurried.Fixes = []scenario.Grid{{Versions: []string{"6.5.16"}, Kubernetes: []string{"1.21.2"}}}, nil
+	hurried.Trigger = scenario.Steps{step.Try{ID: "uninstall", Step: step.Uninstall{
+		Release: step.Release{Name: "ambassador", Namespace: "api-gateway"}, Timeout: 200 * time.Millisecond,
+	}}}
+
+	return scenario.Suite{Files: withTestdata{suite.Files}, Cases: append(suite.Cases, healthy, hurried, fixes(), clearsByItself(), acrossNodes(),
+		small("missing-image", "missing-image.yaml", podIs(`object.status.phase == "Pending"`), serverSays("well")),
+		small("forbidden-pull", "forbidden-pull.yaml", podIs(`object.status.phase == "Pending"`), serverSays("well")),
 		small("blind-checks", "server.yaml", podIs("true"), podIs("true")),
 		small("broken-probe", "server.yaml", podIs("true"), check.Absent{Kind: "Misspelt"}),
 	)}
+}
+
+func variant(suite scenario.Suite, of, name string) scenario.Case {
+	c := suite.Cases[slices.IndexFunc(suite.Cases, func(c scenario.Case) bool { return c.Name == of })]
+	c.Name = name
+	return c
 }
 
 func podIs(where string) scenario.Check {
@@ -66,10 +78,10 @@ func small(name, file string, symptom, healthy scenario.Check) scenario.Case {
 }
 
 func clearsByItself() scenario.Case {
-	c := small("clears-by-itself", "server.yaml", serverSays("broken"), serverSays("ok"))
+	c := small("clears-by-itself", "server.yaml", serverSays("broken"), serverSays("well"))
 	c.Timing = model.Timing{}
 	c.Setup = append(c.Setup, step.Wait(serverSays("broken")))
-	c.Trigger = onServer("(sleep 5; echo ok >/tmp/state) >/dev/null 2>&1 &")
+	c.Trigger = onServer("(sleep 5; echo well >/tmp/state) >/dev/null 2>&1 &")
 	return c
 }
 
@@ -83,17 +95,23 @@ func acrossNodes() scenario.Case {
 }
 
 func fixes() scenario.Case {
-	c := small("fixes", "server.yaml", serverSays("broken"), serverSays("ok"))
+	c := small("fixes", "server.yaml", serverSays("broken"), serverSays("well"))
 	c.Setup = append(c.Setup, step.Wait(serverSays("broken")))
 	undo := onServer("echo broken >/tmp/state")
 	c.Fixes = []scenario.Fix{
-		{Name: "does-nothing", Inert: true, Expect: model.Always(model.Ineffective), Steps: scenario.Steps{step.Kubectl("label", "pod/server", "retry=1")}},
-		{Name: "helps-a-little", Undo: undo, Expect: model.Always(model.Partial), Steps: onServer("echo limping >/tmp/state"), Improves: scenario.Checks{serverSays("limping")}},
-		{Name: "breaks-otherwise", Undo: undo, Expect: model.Always(model.FixOtherFailure), Steps: onServer("echo dead >/tmp/state"), Improves: scenario.Checks{serverSays("limping")}},
-		{Name: "cures", Documented: true, Steps: onServer("echo ok >/tmp/state; touch /tmp/cured")},
+		{Name: "does-nothing", Inert: true, Expect: model.Always(model.Ineffective), Steps: scenario.Steps{step.Kubectl("label", "pod/server", "retry=1")},
+			InEffect: scenario.Checks{podIs(`object.metadata.labels.retry == "1"`)}},
+		{Name: "was-done-before", Inert: true, Expect: model.Always(model.AlreadySet), Steps: onServer("echo well >/tmp/state"), InEffect: scenario.Checks{podIs("true")}},
+		{Name: "helps-a-little", Undo: undo, Expect: model.Always(model.Partial), Steps: onServer("echo limping >/tmp/state"),
+			InEffect: scenario.Checks{serverSays("limping")}, Improves: scenario.Checks{serverSays("limping")}},
+		{Name: "breaks-otherwise", Undo: undo, Expect: model.Always(model.FixOtherFailure), Steps: onServer("echo dead >/tmp/state"),
+			InEffect: scenario.Checks{serverSays("dead")}, Improves: scenario.Checks{serverSays("limping")}},
+		{Name: "cures", Documented: true, Steps: onServer("echo well >/tmp/state; touch /tmp/cured")},
 		// It would work on the cluster that the fix before it has used.
-		{Name: "needs-help", Expect: model.Always(model.Ineffective), Steps: onServer("[ ! -e /tmp/cured ] || echo ok >/tmp/state")},
-		{Name: "from-the-future", Exists: model.Range{Kubernetes: ">=2"}, Expect: model.Always(model.Unavailable), Steps: onServer("echo ok >/tmp/state")},
+		{Name: "needs-help", Expect: model.Always(model.Ineffective), Steps: onServer("[ ! -e /tmp/cured ] || echo well >/tmp/state; echo tried >>/tmp/state"),
+			InEffect: scenario.Checks{serverSays("tried")}},
+		{Name: "from-the-future", Exists: model.Range{Kubernetes: ">=2"}, Expect: model.Always(model.Unavailable), Steps: onServer("echo well >/tmp/state"),
+			InEffect: scenario.Checks{serverSays("well")}},
 	}
 	return c
 }

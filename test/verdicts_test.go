@@ -41,19 +41,20 @@ func TestEachFixGetsItsOwnOutcome(t *testing.T) {
 	g.Expect(f.results.Cells[0].Verdict).To(Equal(model.Reproduced))
 	g.Expect(outcomes(f.results.Cells[0])).To(Equal(map[string]model.Outcome{
 		"does-nothing": model.Ineffective, "helps-a-little": model.Partial, "breaks-otherwise": model.FixOtherFailure,
-		"cures": model.Recovered, "needs-help": model.Ineffective, "from-the-future": model.Unavailable,
+		"cures": model.Recovered, "needs-help": model.Ineffective, "from-the-future": model.Unavailable, "was-done-before": model.AlreadySet,
 	}))
 	g.Expect(filepath.Glob(filepath.Join(f.folder, f.results.Cells[0].Evidence, "cluster-*"))).To(HaveLen(2))
 	g.Expect(f.code).To(Equal(model.ExitAsExpected))
 }
 
-// In each of these the symptom check is true, so a careless harness would call it reproduced.
+// In each of these the symptom seems to show, so a careless harness would give a verdict.
 func TestTroubleIsAnErrorAndNeverAReproduction(t *testing.T) {
 	for name, reason := range map[string]string{
-		"missing-image":  "registry.example.invalid/no/such-image:1.0",
-		"forbidden-pull": "never-loaded:1.0",
-		"blind-checks":   "the checks do not tell the states apart",
-		"broken-probe":   "kind Misspelt",
+		"missing-image":     "registry.example.invalid/no/such-image:1.0",
+		"forbidden-pull":    "never-loaded:1.0",
+		"blind-checks":      "the checks do not tell the states apart",
+		"hurried-uninstall": "no hook was failing",
+		"broken-probe":      "kind Misspelt",
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := withClusters(t)

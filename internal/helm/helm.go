@@ -20,8 +20,8 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 )
 
-// hookTimeout is the helm command's default. The SDK has none, and would wait for ever.
-const hookTimeout = 5 * time.Minute
+// DefaultTimeout is how long the helm command waits for a hook. The SDK has none, and would wait for ever.
+const DefaultTimeout = 5 * time.Minute
 
 // Release is a Helm release in one cluster.
 type Release struct {
@@ -29,16 +29,20 @@ type Release struct {
 	Name, Namespace string
 }
 
-// Apply installs the chart, or upgrades the release to it, with exactly these values.
+// Apply installs the chart, or upgrades the release to it, with exactly these values, of which the later win.
 // It does not wait for the workloads.
-func (r Release) Apply(ctx context.Context, source Chart, valuesYAML []byte) error {
+func (r Release) Apply(ctx context.Context, source Chart, valuesYAML []string) error {
 	chart, err := source.load()
 	if err != nil {
 		return err
 	}
-	values, err := chartutil.ReadValues(valuesYAML)
-	if err != nil {
-		return fmt.Errorf("values: %w", err)
+	values := chartutil.Values{}
+	for _, text := range valuesYAML {
+		later, err := chartutil.ReadValues([]byte(text))
+		if err != nil {
+			return fmt.Errorf("values: %w", err)
+		}
+		values = chartutil.MergeTables(later, values)
 	}
 	config, err := r.configuration()
 	if err != nil {
@@ -47,14 +51,14 @@ func (r Release) Apply(ctx context.Context, source Chart, valuesYAML []byte) err
 
 	if _, err := config.Releases.History(r.Name); errors.Is(err, driver.ErrReleaseNotFound) {
 		install := action.NewInstall(config)
-		install.ReleaseName, install.Namespace, install.CreateNamespace, install.Timeout = r.Name, r.Namespace, true, hookTimeout
+		install.ReleaseName, install.Namespace, install.CreateNamespace, install.Timeout = r.Name, r.Namespace, true, DefaultTimeout
 		_, err = install.RunWithContext(ctx, chart, values)
 		return err
 	} else if err != nil {
 		return err
 	}
 	upgrade := action.NewUpgrade(config)
-	upgrade.Namespace, upgrade.ResetValues, upgrade.Timeout = r.Namespace, true, hookTimeout
+	upgrade.Namespace, upgrade.ResetValues, upgrade.Timeout = r.Namespace, true, DefaultTimeout
 	_, err = upgrade.RunWithContext(ctx, r.Name, chart, values)
 	return err
 }

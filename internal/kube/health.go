@@ -77,17 +77,22 @@ func rolloutStatus(workload *unstructured.Unstructured) string {
 // PullFailure is a container that cannot have its image.
 type PullFailure struct{ Image, Pod, Message string }
 
+// CannotPull reports whether a container is waiting for an image that it has failed to get.
+func CannotPull(status corev1.ContainerStatus) bool {
+	reasons := []string{"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName", "ImageInspectError", "RegistryUnavailable"}
+	return status.State.Waiting != nil && slices.Contains(reasons, status.State.Waiting.Reason)
+}
+
 // PullFailures lists the containers of the whole cluster that cannot have their image.
 func (c *Client) PullFailures(ctx context.Context) ([]PullFailure, error) {
 	pods, err := c.CoreV1().Pods(metav1.NamespaceAll).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return nil, err
 	}
-	reasons := []string{"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName", "ImageInspectError", "RegistryUnavailable"}
 	var failures []PullFailure
 	for _, pod := range pods.Items {
 		for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-			if waiting := status.State.Waiting; waiting != nil && slices.Contains(reasons, waiting.Reason) {
+			if waiting := status.State.Waiting; CannotPull(status) {
 				failures = append(failures, PullFailure{status.Image, pod.Namespace + "/" + pod.Name, waiting.Reason + ": " + waiting.Message})
 			}
 		}

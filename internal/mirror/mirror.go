@@ -28,6 +28,7 @@ type Mirror struct {
 
 	mu     sync.Mutex
 	pulled []model.Substitution
+	limits []limit
 }
 
 type served struct {
@@ -81,11 +82,14 @@ var route = regexp.MustCompile(`^/v2/(.+)/(manifests|blobs)/([^/]+)$`)
 
 // ServeHTTP answers the pull half of the OCI distribution API.
 func (m *Mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	parts := route.FindStringSubmatch(r.URL.Path)
+	path, company := strings.CutPrefix(r.URL.Path, CompanyPath)
+	parts := route.FindStringSubmatch(path)
 	switch {
+	case path == tokenPath:
+		serveToken(w, r)
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		refuse(w, http.StatusMethodNotAllowed, transport.UnsupportedErrorCode, "the mirror is read-only")
-	case r.URL.Path == "/v2/":
+	case path == "/v2/":
 		w.WriteHeader(http.StatusOK)
 	case parts == nil:
 		refuse(w, http.StatusNotFound, transport.UnsupportedErrorCode, "no such endpoint")
@@ -96,7 +100,9 @@ func (m *Mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if registry := r.URL.Query().Get("ns"); registry != "" { // how containerd tells a mirror which registry it meant
 			repository = registry + "/" + repository
 		}
-		m.serveManifest(w, r, image.Ref(repository, parts[3]), parts[3])
+		if ref := image.Ref(repository, parts[3]); company || m.admit(w, r, ref) {
+			m.serveManifest(w, r, ref, parts[3])
+		}
 	}
 }
 

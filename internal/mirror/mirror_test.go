@@ -3,6 +3,7 @@ package mirror
 import (
 	"archive/tar"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"net/http/httptest"
@@ -61,6 +62,30 @@ func TestARegistryClientPullsAWholeImage(t *testing.T) {
 	content, err := layers[0].Compressed() // which the client checks against the digest
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(new(bytes.Buffer).ReadFrom(content)).To(BeNumerically(">", 0))
+}
+
+func TestALimitSparesMembersOtherImagesAndTheCompanyMirror(t *testing.T) {
+	const limited = "/v2/library/busybox/manifests/1?ns=docker.io"
+	for _, refusal := range []int{http.StatusTooManyRequests, http.StatusUnauthorized} {
+		g, m := NewWithT(t), testMirror(t, new([]string))
+		m.Limit("busybox", refusal)
+		pullAs := func(user, password string) int {
+			request, answer := httptest.NewRequestWithContext(t.Context(), http.MethodGet, tokenPath, nil), httptest.NewRecorder()
+			request.SetBasicAuth(user, password)
+			m.ServeHTTP(answer, request)
+			var granted struct{ Token string }
+			g.Expect(json.Unmarshal(answer.Body.Bytes(), &granted)).To(Succeed())
+			request, answer = httptest.NewRequestWithContext(t.Context(), http.MethodGet, limited, nil), httptest.NewRecorder()
+			request.Header.Set("Authorization", "Bearer "+granted.Token)
+			m.ServeHTTP(answer, request)
+			return answer.Code
+		}
+		g.Expect(status(t, m, http.MethodGet, limited)).To(Equal(http.StatusUnauthorized), "the challenge")
+		g.Expect([]int{pullAs("", ""), pullAs(User, "wrong"), pullAs(User, Password)}).To(Equal([]int{refusal, refusal, http.StatusOK}))
+		g.Expect(status(t, m, http.MethodGet, CompanyPath+limited)).To(Equal(http.StatusOK))
+		g.Expect(status(t, m, http.MethodGet, "/v2/argoproj/argocd/manifests/v2.12.3?ns=quay.io")).To(Equal(http.StatusOK))
+		g.Expect([]bool{m.Limited("docker.io/library/busybox:latest"), m.Limited("alpine")}).To(Equal([]bool{true, false}))
+	}
 }
 
 func TestOnlyWhatWasBuiltIsServed(t *testing.T) {

@@ -25,6 +25,7 @@ const (
 	Partial         Outcome = "partial"       // the symptom went and something improved, but health did not return
 	FixOtherFailure Outcome = "other-failure" // the symptom went and nothing improved
 	Unavailable     Outcome = "unavailable"   // the fix does not exist on this version
+	AlreadySet      Outcome = "already-set"   // the set-up already has what the fix would change
 	FixError        Outcome = "error"         // trouble of ours: nothing is known about the fix
 )
 

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/scenario"
@@ -19,6 +20,18 @@ func (i Item) Request() supply.Request {
 		}
 	}
 	return request
+}
+
+// Substitutions lists those that the case itself makes in this cell.
+func (i Item) Substitutions() []model.Substitution {
+	substitutions := slices.Clone(i.Of.Substitutions)
+	// Only the default version stands for the report. Any other is in the matrix for its own sake.
+	if len(i.Of.Reported) > 0 && i.Version == i.Of.Cells()[0].Version && !slices.Contains(i.Of.Reported, i.Version) {
+		substitutions = append(substitutions, model.Substitution{
+			Kind: model.NearestVersion, Detail: i.Version + " in place of the reported " + strings.Join(i.Of.Reported, ", "),
+		})
+	}
+	return substitutions
 }
 
 // Unrun is the cell's result before anything is observed.

@@ -78,3 +78,14 @@ func TestRefusals(t *testing.T) {
 		NewWithT(t).Expect(planned(selection)).Error().To(MatchError(HavePrefix(want)))
 	}
 }
+
+func TestOnlyAnUnreportedDefaultVersionIsASubstitution(t *testing.T) {
+	g := NewWithT(t)
+	items, _ := planned(Selection{Versions: list{"1.0.0", "2.0.0"}})
+	byDefault, other := items[0], items[1]
+	byDefault.Of.Reported, other.Of.Reported = list{"0.9.0"}, list{"0.9.0"}
+	g.Expect(byDefault.Substitutions()).To(ConsistOf(HaveField("Detail", "1.0.0 in place of the reported 0.9.0")))
+	g.Expect(other.Substitutions()).To(BeEmpty())
+	byDefault.Of.Reported = list{"1.0.0"}
+	g.Expect(byDefault.Substitutions()).To(BeEmpty())
+}

@@ -16,6 +16,7 @@ const legend = `| verdict | meaning | | outcome of a fix | meaning |
 | other-failure | neither held | | partial | the symptom went, but health did not return |
 | unsupported | the cluster refused the project | | other-failure | the symptom went, and nothing improved |
 | error, not-run | nothing is known | | unavailable | the fix does not exist on that version |
+| | | | already-set | the set-up already has it |
 `
 
 // Markdown renders the matrix: for each case a grid of verdicts, its fixes, and its substitutions.

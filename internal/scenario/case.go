@@ -27,9 +27,10 @@ type Case struct {
 	Project string // empty for a case about Kubernetes itself
 	Cause   model.Cause
 
-	Matrix []Grid // the cells of the full tier; the very first is the case's default cell
-	Quick  bool   // the default cell is in the quick tier
-	Expect model.Verdicts
+	Reported []string // the project versions that the report names
+	Matrix   []Grid   // the cells of the full tier; the very first is the case's default cell
+	Quick    bool     // the default cell is in the quick tier
+	Expect   model.Verdicts
 
 	Profile       string // of clusters/profiles; one node if empty
 	Substitutions []model.Substitution
@@ -54,8 +55,11 @@ type Fix struct {
 	Expect     model.Outcomes
 	Exists     model.Range // elsewhere the fix is unavailable
 
-	Steps     Steps
-	NoTrigger bool   // the trigger does not run again after this cure
+	Steps Steps
+	// InEffect shows that the steps changed something. If it holds beforehand the fix is already set,
+	// and is not tried. A fix that is expected to fail needs it, or it could fail for never having happened.
+	InEffect  Checks
+	NoTrigger bool   // the steps take the place of the trigger
 	Improves  Checks // what makes the outcome partial when health does not return
 
 	// The next fix gets the same cluster only after one that changes nothing that matters, or is undone.
@@ -100,7 +104,7 @@ func Parts[T fmt.Stringer](items ...T) []fmt.Stringer {
 func (c Case) parts(fixes []Fix) []fmt.Stringer {
 	steps, checks := slices.Concat(c.Setup, c.Trigger), slices.Concat(c.Symptom, c.Healthy, c.Final)
 	for _, fix := range fixes {
-		steps, checks = slices.Concat(steps, fix.Steps, fix.Undo), append(checks, fix.Improves...)
+		steps, checks = slices.Concat(steps, fix.Steps, fix.Undo), slices.Concat(checks, fix.InEffect, fix.Improves)
 	}
 	parts := append(Parts(steps...), Parts(checks...)...)
 	for i := 0; i < len(parts); i++ {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/mirror"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/supply"
 )
@@ -17,6 +18,7 @@ const Namespace = "${namespace}"
 type Env struct {
 	Cell     model.Cell
 	Cluster  *cluster.Cluster
+	Mirror   *mirror.Mirror
 	Files    fs.FS
 	Releases map[string]supply.Release
 

@@ -50,11 +50,11 @@ func TestValidateReportsEveryFault(t *testing.T) {
 		Expect:  model.Verdicts{{Range: model.Range{Version: "recent"}}},
 		Setup:   scenario.Steps{step.Try{ID: "x", Step: step.Apply("absent.yaml")}, step.Wait(check.Log{Matches: "("}), step.Uninstall{}},
 		Symptom: scenario.Checks{check.Object{Kind: "Pod", Where: "object."}},
-		Fixes:   []scenario.Fix{{Name: "twice"}, {Name: "twice", Kind: model.Prevent, Inert: true}},
+		Fixes:   []scenario.Fix{{Name: "twice", Expect: model.Always(model.Ineffective)}, {Name: "twice", Kind: model.Prevent, Inert: true}},
 	}.Validate(fstest.MapFS{}, known)
 	for _, fault := range []string{
 		"the name must be", "no healthy check", `"recent"`, `profile "huge"`, "nearest known: 2.12.3", "write Kubernetes 1.34 as 1.34.3", `"0.9.0"`,
-		"absent.yaml", "missing closing )", "needs a timeout", "bad expression", "a name of its own", "has no steps", "prevents", "documented one, not 0",
+		"absent.yaml", "missing closing )", "needs a timeout", "bad expression", "a name of its own", "has no steps", "prevents", "needs an InEffect check", "documented one, not 0",
 	} {
 		g.Expect(err).To(MatchError(ContainSubstring(fault)))
 	}

@@ -79,8 +79,9 @@ func (c Case) validateFixes(f *faults) {
 	for _, fix := range c.Fixes {
 		f.unless(validName.MatchString(fix.Name) && !names[fix.Name], "fix %q needs a name of its own, in lower-case words joined by hyphens", fix.Name)
 		f.unless(len(fix.Steps) > 0, "fix %s has no steps", fix.Name)
-		f.unless(fix.Kind != model.Prevent || !fix.NoTrigger && !fix.Inert && len(fix.Undo) == 0,
-			"fix %s prevents, so it cannot skip the trigger, be inert or be undone", fix.Name)
+		f.unless(fix.Kind != model.Prevent || !fix.Inert && len(fix.Undo) == 0,
+			"fix %s prevents, so it cannot be inert or be undone", fix.Name)
+		f.unless(len(fix.Expect) == 0 || len(fix.InEffect) > 0, "fix %s is not always expected to work, so it needs an InEffect check", fix.Name)
 		f.add(fix.Exists.Validate())
 		for _, rule := range fix.Expect {
 			f.add(rule.Validate())

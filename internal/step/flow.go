@@ -2,7 +2,9 @@ package step
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/kuberepro/kuberepro/internal/model"
@@ -38,6 +40,30 @@ func (s Await) Do(ctx context.Context, env *scenario.Env) error {
 	}
 }
 
+// Only runs a step in some cells, and does nothing in the others.
+type Only struct {
+	In   model.Range
+	Step scenario.Step
+}
+
+func (s Only) String() string {
+	return fmt.Sprintf("%s (only on %s)", s.Step, strings.TrimSpace(s.In.Version+" "+s.In.Kubernetes))
+}
+
+// Children gives the step.
+func (s Only) Children() []fmt.Stringer { return scenario.Parts(s.Step) }
+
+// Validate parses the range.
+func (s Only) Validate() error { return s.In.Validate() }
+
+// Do runs the step if the cell is in the range.
+func (s Only) Do(ctx context.Context, env *scenario.Env) error {
+	if !s.In.Contains(env.Cell) {
+		return nil
+	}
+	return s.Step.Do(ctx, env)
+}
+
 // Try runs a step that may fail, and keeps its result under an ID for check.Step.
 type Try struct {
 	ID   string
@@ -49,7 +75,10 @@ func (s Try) String() string { return s.Step.String() }
 // Children gives the step.
 func (s Try) Children() []fmt.Stringer { return scenario.Parts(s.Step) }
 
-// Do fails only if the cell has been stopped, which must not pass for the step's own failure.
+// harnessError is trouble of ours within a step.
+type harnessError struct{ error }
+
+// Do fails only for trouble of ours or a stopped cell, which must not pass for the step's own failure.
 func (s Try) Do(ctx context.Context, env *scenario.Env) error {
 	var output string
 	var err error
@@ -60,6 +89,9 @@ func (s Try) Do(ctx context.Context, env *scenario.Env) error {
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if errors.As(err, new(harnessError)) {
+		return err
 	}
 	if err != nil {
 		output += err.Error()

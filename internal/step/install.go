@@ -6,7 +6,7 @@ import (
 	"context"
 	"errors"
 	"os"
-	"time"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -22,7 +22,13 @@ import (
 // Release is a Helm release.
 type Release struct {
 	Name, Namespace string
-	Values          string // a file
+	Values          []string // files; a later one wins
+}
+
+// With is the release with one more file of values.
+func (r Release) With(values string) Release {
+	r.Values = append(slices.Clip(r.Values), values)
+	return r
 }
 
 func (r Release) in(env *scenario.Env) helm.Release {
@@ -42,7 +48,7 @@ func (s Install) String() string { return "install version " + cmp.Or(s.Version,
 
 // Needs names the version and the files.
 func (s Install) Needs() scenario.Needs {
-	return scenario.Needs{Versions: []string{s.Version}, Files: append([]string{s.Release.Values}, s.Patches...)}
+	return scenario.Needs{Versions: []string{s.Version}, Files: slices.Concat(s.Release.Values, s.Patches)}
 }
 
 // Do installs.
@@ -65,26 +71,23 @@ func (s Install) Do(ctx context.Context, env *scenario.Env) error {
 
 func (s Install) fromChart(ctx context.Context, env *scenario.Env, chart helm.Chart) error {
 	env.Set("namespace", s.Release.Namespace)
-	values, err := read(env, s.Release.Values)
+	values, err := readAll(env, s.Release.Values)
 	if err != nil {
 		return err
 	}
-	return s.Release.in(env).Apply(ctx, chart, []byte(values))
+	return s.Release.in(env).Apply(ctx, chart, values)
 }
 
 func (s Install) fromManifests(ctx context.Context, env *scenario.Env, release supply.Release) error {
 	namespace := release.Manifests.Namespace
 	env.Set("namespace", namespace)
+	patches, err := readAll(env, s.Patches)
+	if err != nil {
+		return err
+	}
 	set := manifest.Set{
 		Files: os.DirFS(release.ManifestsDir), Resources: release.Manifests.Resources,
-		Retag: release.Manifests.Retag, Tag: "v" + release.Program,
-	}
-	for _, file := range s.Patches {
-		patch, err := read(env, file)
-		if err != nil {
-			return err
-		}
-		set.Patches = append(set.Patches, patch)
+		Retag: release.Manifests.Retag, Tag: "v" + release.Program, Patches: patches,
 	}
 	rendered, err := set.Render()
 	if err != nil {
@@ -101,30 +104,14 @@ func (s Install) fromManifests(ctx context.Context, env *scenario.Env, release s
 	return Kubectl("wait", "--for=condition=Established", "crd", "--all", "--timeout=1m").Do(ctx, env)
 }
 
-// Uninstall is `helm uninstall`.
-type Uninstall struct {
-	Release Release
-	Timeout time.Duration
-	NoHooks bool
-}
-
-func (s Uninstall) String() string {
-	text := "helm uninstall " + s.Release.Name + " --timeout " + s.Timeout.String()
-	if s.NoHooks {
-		text += " --no-hooks"
+func readAll(env *scenario.Env, files []string) ([]string, error) {
+	var texts []string
+	for _, file := range files {
+		text, err := read(env, file)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, text)
 	}
-	return text
-}
-
-// Validate insists on a timeout, without which Helm's SDK waits for a hook for ever.
-func (s Uninstall) Validate() error {
-	if s.Timeout <= 0 {
-		return errors.New("an uninstall needs a timeout")
-	}
-	return nil
-}
-
-// Do uninstalls.
-func (s Uninstall) Do(ctx context.Context, env *scenario.Env) error {
-	return s.Release.in(env).Uninstall(ctx, s.Timeout, s.NoHooks)
+	return texts, nil
 }

@@ -45,6 +45,11 @@ func JSONPatch(object, operations string) Command {
 	return Kubectl("patch", object, "--namespace", scenario.Namespace, "--type=json", "--patch", operations)
 }
 
+// Restart replaces the pods of a workload of the project's namespace, such as "deployment/web".
+func Restart(workload string) Command {
+	return Kubectl("rollout", "restart", workload, "--namespace", scenario.Namespace)
+}
+
 func (c Command) String() string {
 	text := "kubectl " + strings.Join(strings.Fields(strings.Join(c.Args, " ")), " ")
 	if c.Input != "" {

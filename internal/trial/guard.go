@@ -21,7 +21,9 @@ func (s *site) patrol() {
 func (s *site) checkPulls(ctx context.Context) error {
 	failures, err := s.env.Cluster.Kube.PullFailures(ctx)
 	for _, failure := range failures {
-		s.fail(fmt.Errorf("pod %s cannot have the image %s: %s", failure.Pod, failure.Image, failure.Message))
+		if !s.env.Mirror.Limited(failure.Image) { // or else the case asked for it
+			s.fail(fmt.Errorf("pod %s cannot have the image %s: %s", failure.Pod, failure.Image, failure.Message))
+		}
 	}
 	return err
 }

@@ -19,9 +19,8 @@ const stepTimeout = 10 * time.Minute
 
 // site is one cluster of a trial.
 type site struct {
-	trial  *trial
-	env    *scenario.Env
-	mirror *mirror.Mirror
+	trial *trial
+	env   *scenario.Env
 	// ctx ends, with the cause, once nothing seen on this cluster can be trusted.
 	ctx  context.Context
 	fail context.CancelCauseFunc
@@ -37,8 +36,7 @@ func (t *trial) enter(ctx context.Context, purpose string) error {
 	}
 	s := &site{trial: t}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
-	var err error
-	s.mirror, err = mirror.New(t.job.Supplies.Images, func(ref string) {
+	images, err := mirror.New(t.job.Supplies.Images, func(ref string) {
 		s.fail(fmt.Errorf("the cluster asked for the image %s, which this run does not have", ref))
 	})
 	if err != nil {
@@ -46,9 +44,9 @@ func (t *trial) enter(ctx context.Context, purpose string) error {
 	}
 	t.clusters++
 	name := fmt.Sprintf("%s-%d", t.job.Prefix, t.clusters)
-	s.env = &scenario.Env{Cell: t.Cell, Files: t.Files, Releases: t.job.Supplies.Releases, Cluster: &cluster.Cluster{
+	s.env = &scenario.Env{Cell: t.Cell, Mirror: images, Files: t.Files, Releases: t.job.Supplies.Releases, Cluster: &cluster.Cluster{
 		Name: name, Dir: filepath.Join(t.job.StateDir, name), Engine: t.job.Engine, NodeImage: t.job.NodeImage,
-		Profile: cmp.Or(t.Of.Profile, cluster.DefaultProfile), Mirror: s.mirror,
+		Profile: cmp.Or(t.Of.Profile, cluster.DefaultProfile), Mirror: images,
 	}}
 	t.site = s
 
@@ -70,7 +68,7 @@ func (t *trial) leave(ctx context.Context) error {
 	t.site = nil
 	s.announce("deleting the cluster")
 	s.fail(errors.New("the cluster was deleted"))
-	t.pulled = append(t.pulled, s.mirror.Substitutions()...)
+	t.pulled = append(t.pulled, s.env.Mirror.Substitutions()...)
 	return errors.Join(t.bundle.Dump(ctx, fmt.Sprint("cluster-", t.clusters), s.env.Cluster), s.env.Cluster.Delete())
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/step"
 	"github.com/kuberepro/kuberepro/internal/supply"
 )
 
@@ -28,6 +29,8 @@ type Job struct {
 	StateDir  string          `json:"stateDir"` // for its kubeconfigs and sockets
 	Bundle    string          `json:"bundle"`   // the folder of its evidence
 }
+
+var errAlreadySet = errors.New("the set-up already has it")
 
 type trial struct {
 	plan.Item
@@ -63,7 +66,7 @@ func Run(ctx context.Context, item plan.Item, job Job, progress func(doing strin
 	release := job.Supplies.Releases[item.Version]
 	result.ChartVersion, result.ProgramVersion = release.ChartVersion, release.Program
 	slices.SortFunc(t.pulled, func(a, b model.Substitution) int { return cmp.Compare(a.Detail, b.Detail) })
-	result.Substitutions = slices.Concat(item.Of.Substitutions, job.Supplies.Substitutions, slices.Compact(t.pulled))
+	result.Substitutions = slices.Concat(item.Substitutions(), job.Supplies.Substitutions, slices.Compact(t.pulled))
 	result.Seconds = math.Round(time.Since(started).Seconds()*10) / 10
 	return result
 }
@@ -86,7 +89,9 @@ func (t *trial) judge(ctx context.Context, result *model.Result) {
 		tried := model.FixResult{Name: fix.Name, Kind: fix.KindOrDefault(), Documented: fix.Documented, Expected: fix.Expect.For(t.Cell)}
 		if fix.Exists.Contains(t.Cell) {
 			decision, err := t.try(ctx, fix)
-			tried.Outcome = decision.Finding.Outcome()
+			if tried.Outcome = decision.Finding.Outcome(); errors.Is(err, errAlreadySet) {
+				tried.Outcome = model.AlreadySet
+			}
 			tried.Reason, tried.Observed = explain(decision, err)
 		} else {
 			tried.Outcome, tried.Reason = model.Unavailable, "it does not exist on this version"
@@ -153,8 +158,19 @@ func (t *trial) try(ctx context.Context, fix scenario.Fix) (model.Decision, erro
 	}
 
 	s := t.site
+	steps := fix.Steps
+	if len(fix.InEffect) > 0 {
+		s.env.Mark()
+		switch before := fix.InEffect.Observe(s.ctx, s.env); before.Truth {
+		case model.True:
+			return model.Decision{}, fmt.Errorf("%w: %s", errAlreadySet, before.Seen)
+		case model.Unknown:
+			return model.Decision{}, fmt.Errorf("cannot tell whether the fix is already set: %s", before.Seen)
+		}
+		steps = append(slices.Clip(steps), step.Wait(fix.InEffect...))
+	}
 	s.standing, s.undo = false, nil
-	if err := s.perform(purpose+"applying", fix.Steps); err != nil {
+	if err := s.perform(purpose+"applying", steps); err != nil {
 		return model.Decision{}, err
 	}
 	if !fix.NoTrigger {

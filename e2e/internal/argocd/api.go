@@ -22,7 +22,10 @@ const (
 	podName      = "shell"
 )
 
-var apiServer = web.Server{Scheme: "https", Service: "argocd-server", Port: 8080}
+var (
+	apiServer = web.Server{Scheme: "https", Service: "argocd-server", Port: 8080}
+	proxy     = web.Server{Scheme: "http", Service: "proxy", Port: 8080}
+)
 
 // asAdmin runs a probe after logging in with the password that Argo CD generated.
 func asAdmin(ctx context.Context, env *scenario.Env, server web.Server, probe func(*web.Site) (model.Observation, error)) model.Observation {

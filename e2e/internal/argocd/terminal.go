@@ -110,14 +110,38 @@ func (TerminalIsBlank) probe(ctx context.Context, site *web.Site, appNamespace s
 	return model.Saw(true, "/terminal answers 101, sends no frame and is dropped (close 1006), while /api/version answers"), nil
 }
 
+// ProxiedTerminalIsRefused holds if a login through the proxy works, and the terminal is then refused with the text.
+type ProxiedTerminalIsRefused struct {
+	Status int
+	Text   string
+}
+
+func (c ProxiedTerminalIsRefused) String() string {
+	return fmt.Sprintf("through the proxy, the web terminal is refused with %d and %q", c.Status, c.Text)
+}
+
+// Observe opens the terminal.
+func (c ProxiedTerminalIsRefused) Observe(ctx context.Context, env *scenario.Env) model.Observation {
+	return asAdmin(ctx, env, proxy, func(site *web.Site) (model.Observation, error) {
+		_, err := converse(ctx, site, env.Expand(scenario.Namespace))
+		return web.Refused(err, c.Status, c.Text)
+	})
+}
+
 // TerminalAnswers holds if a shell in the web terminal does a sum.
-type TerminalAnswers struct{}
+type TerminalAnswers struct {
+	ThroughProxy bool // the Service named proxy, in front of the API server
+}
 
 func (TerminalAnswers) String() string { return "a shell in the web terminal answers" }
 
 // Observe opens the terminal.
 func (c TerminalAnswers) Observe(ctx context.Context, env *scenario.Env) model.Observation {
-	return asAdmin(ctx, env, apiServer, func(site *web.Site) (model.Observation, error) {
+	server := apiServer
+	if c.ThroughProxy {
+		server = proxy
+	}
+	return asAdmin(ctx, env, server, func(site *web.Site) (model.Observation, error) {
 		return c.probe(ctx, site, env.Expand(scenario.Namespace))
 	})
 }

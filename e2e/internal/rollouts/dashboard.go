@@ -97,6 +97,21 @@ func (ListsNothing) probe(ctx context.Context, p page) (model.Observation, error
 	return model.Saw(len(list.Rollouts) == 0, "%s answers 200 with %d Rollouts", p.listPath(), len(list.Rollouts)), err
 }
 
+// ListIsForbidden holds if the list that the page asks for fails for want of a permission.
+type ListIsForbidden struct{}
+
+func (ListIsForbidden) String() string { return "the dashboard may not list Rollouts" }
+
+// Observe asks for the list.
+func (c ListIsForbidden) Observe(ctx context.Context, env *scenario.Env) model.Observation {
+	return observe(ctx, env, c.probe)
+}
+
+func (ListIsForbidden) probe(ctx context.Context, p page) (model.Observation, error) {
+	_, err := web.Get[struct{}](ctx, p.Site, p.listPath())
+	return web.Refused(err, http.StatusInternalServerError, "rollouts.argoproj.io is forbidden")
+}
+
 // WatchIsSilent holds if the page's watch gets not one byte, while a control path answers.
 // The watch goes over the connection that has just named the namespace, and the control comes after it,
 // so a dead port-forward or a frozen server is unknown and never silent.

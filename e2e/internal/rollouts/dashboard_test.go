@@ -47,3 +47,25 @@ func TestSilenceCountsOnlyBesideAControl(t *testing.T) {
 		})
 	}
 }
+
+// The two cases' watches hang alike, so the list is what tells them apart.
+func TestEachCaseRejectsTheOthersSymptom(t *testing.T) {
+	for body, c := range map[string]struct {
+		status           int
+		empty, forbidden model.Truth
+	}{
+		`{}`:                 {http.StatusOK, model.True, model.False},
+		`{"rollouts": [{}]}`: {http.StatusOK, model.False, model.False},
+		`{"error": "rollouts.argoproj.io is forbidden"}`: {http.StatusInternalServerError, model.False, model.True},
+		`{"error": "etcd is away"}`:                      {http.StatusInternalServerError, model.False, model.False},
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(c.status)
+			fmt.Fprint(w, body)
+		}))
+		t.Cleanup(server.Close)
+		p := page{&web.Site{Client: server.Client(), Base: server.URL}, "home"}
+		NewWithT(t).Expect(web.Conclude(ListsNothing{}.probe(t.Context(), p))).To(HaveField("Truth", c.empty), body)
+		NewWithT(t).Expect(web.Conclude(ListIsForbidden{}.probe(t.Context(), p))).To(HaveField("Truth", c.forbidden), body)
+	}
+}

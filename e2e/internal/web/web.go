@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -36,7 +37,7 @@ type Site struct {
 // AnswerError is an answer that was really given but is not the hoped-for one. It makes a check false,
 // where any other error makes it unknown.
 type AnswerError struct {
-	Status int // 0 if it is no HTTP status
+	Status int
 	Text   string
 }
 
@@ -95,6 +96,14 @@ func (s *Site) Open(ctx context.Context, method, path string, body []byte) (io.R
 func Refusal(path string, response *http.Response) AnswerError {
 	text, _ := io.ReadAll(io.LimitReader(response.Body, longestBody)) // the status says enough without it
 	return AnswerError{response.StatusCode, fmt.Sprintf("%s answers %d: %s", path, response.StatusCode, check.Quote(string(text)))}
+}
+
+// Refused observes whether a request's error is an answer with the status and the text.
+func Refused(err error, status int, text string) (model.Observation, error) {
+	if answer, ok := errors.AsType[AnswerError](err); ok {
+		return model.Saw(answer.Status == status && strings.Contains(answer.Text, text), "%s", answer.Text), nil
+	}
+	return model.Saw(false, "the request is not refused"), err
 }
 
 // Call sends a request and decodes the JSON that comes back.

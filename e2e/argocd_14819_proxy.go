@@ -1,0 +1,45 @@
+package e2e
+
+import (
+	"net/http"
+
+	"github.com/kuberepro/kuberepro/e2e/internal/argocd"
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/step"
+)
+
+// The permissions are in order, but a proxy on the way drops the headers that open a websocket.
+func argocd14819Proxy() scenario.Case {
+	proxyIsUp := check.RolledOut{Namespace: "argocd", Names: []string{"proxy"}}
+
+	return scenario.Case{
+		Name:          "argocd-14819-proxy",
+		Title:         "Terminal Connection Error behind a proxy",
+		Report:        "https://github.com/argoproj/argo-cd/issues/14819",
+		Project:       "argo-cd",
+		Cause:         model.Inferred,
+		Matrix:        []scenario.Grid{on("1.34.3", "2.12.3")},
+		Substitutions: []model.Substitution{{Kind: model.Emulation, Detail: "nginx, without its websocket settings, in place of a load balancer"}},
+
+		Setup: scenario.Steps{
+			step.Install{Patches: []string{"argocd-14819/enable-terminal.yaml"}},
+			step.JSONPatch("clusterrole/argocd-server", addExecRule),
+			step.ApplyTemplate("argocd-app/app.yaml"),
+			step.Apply("argocd-14819-proxy/drops-upgrade.yaml"),
+			step.Apply("argocd-14819-proxy/proxy.yaml"),
+			step.Wait(proxyIsUp, argocd.TreeShowsPod{}),
+		},
+		Symptom: scenario.Checks{
+			argocd.ProxiedTerminalIsRefused{Status: http.StatusBadRequest, Text: "Failed to start terminal session"},
+			argocd.TerminalAnswers{}, // without the proxy
+		},
+		Healthy: scenario.Checks{proxyIsUp, argocd.TerminalAnswers{ThroughProxy: true}},
+
+		Fixes: []scenario.Fix{{
+			Name: "forward-the-upgrade-headers", Documented: true,
+			Steps: scenario.Steps{step.Apply("argocd-14819-proxy/forwards-upgrade.yaml"), step.Restart("deployment/proxy")},
+		}},
+	}
+}

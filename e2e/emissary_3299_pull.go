@@ -1,0 +1,65 @@
+package e2e
+
+import (
+	"net/http"
+
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/step"
+)
+
+// The post-delete hook pulls an untagged image from Docker Hub, and no value gives it credentials.
+func emissary3299Pull() scenario.Case {
+	return scenario.Case{
+		Name:    "emissary-3299-pull",
+		Title:   "The uninstall hook cannot pull its image",
+		Report:  "https://github.com/emissary-ingress/emissary/issues/3299",
+		Project: "ambassador",
+		Cause:   model.Inferred,
+		Matrix:  []scenario.Grid{on("1.21.2", "6.5.16", "6.5.15"), on("1.34.3", "7.1.10", "7.2.0")},
+		Expect: model.Verdicts{
+			usesRemovedAPIs,
+			{Range: model.Range{Version: "6.5.15"}, Is: model.NotAffected, Why: "its hook uses another image"},
+			{Range: model.Range{Version: "<6.5.15"}, Is: model.OtherFailure, Why: "the uninstall hangs as in emissary-3299"},
+			{Range: model.Range{Version: ">=7.2.0"}, Is: model.NotAffected, Why: "the chart has no hook, and no CRDs"},
+		},
+		Substitutions: append([]model.Substitution{
+			{Kind: model.Emulation, Detail: "the mirror answers 429 to anonymous pulls of buoyantio/kubectl, as Docker Hub does past its limit"},
+		}, ambassadorTunings...),
+
+		Setup: scenario.Steps{
+			step.LimitPulls{Image: "buoyantio/kubectl", Status: http.StatusTooManyRequests},
+			step.Install{Release: ambassador},
+			step.Only{In: model.Range{Version: "<7.2.0"}, Step: step.Wait(someCRD)},
+		},
+		Trigger: scenario.Steps{uninstall},
+		Final:   scenario.Checks{uninstallReturned},
+		Symptom: scenario.Checks{
+			uninstallTimedOut,
+			check.Object{Kind: "Pod", Namespace: "api-gateway", Selector: ambassadorHook,
+				Where: `object.status.containerStatuses[0].state.waiting.reason in ["ImagePullBackOff", "ErrImagePull"]`},
+			check.Object{Kind: "Event", Namespace: "api-gateway", Where: `object.message.matches("buoyantio/kubectl.*429 Too Many Requests")`},
+			noRelease,
+			someCRD,
+		},
+		Healthy: cleanlyUninstalled,
+
+		// Helm has purged the release by the time it fails, so nothing can be tried afterwards.
+		Fixes: []scenario.Fix{{
+			Name: "node-credentials", Kind: model.Prevent, Documented: true,
+			Steps: scenario.Steps{step.LogNodesIn{}},
+		}, {
+			Name: "registry-mirror", Kind: model.Prevent,
+			Steps: scenario.Steps{step.UseCompanyMirror{}},
+		}, {
+			Name: "no-hooks-and-delete-the-crds", Kind: model.Prevent, NoTrigger: true,
+			Steps: scenario.Steps{uninstallWithoutHooks, step.Kubectl("delete", "crds", "--selector", ambassadorCRDs)},
+		}, {
+			Name: "image-pull-secrets", Kind: model.Prevent, Expect: model.Always(model.Ineffective),
+			Steps: scenario.Steps{step.CreatePullSecret("docker-hub"), step.Install{Release: ambassador.With("emissary-3299-pull/pull-secret.yaml")}},
+			InEffect: scenario.Checks{check.Object{Kind: "Deployment", Namespace: "api-gateway",
+				Where: `object.spec.template.spec.imagePullSecrets[0].name == "docker-hub"`}},
+		}},
+	}
+}

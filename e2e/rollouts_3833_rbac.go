@@ -1,0 +1,32 @@
+package e2e
+
+import (
+	"github.com/kuberepro/kuberepro/e2e/internal/rollouts"
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/step"
+)
+
+// Without its ClusterRole the dashboard hangs just as in rollouts-3833, even where there is a Rollout.
+func rollouts3833RBAC() scenario.Case {
+	return scenario.Case{
+		Name:    "rollouts-3833-rbac",
+		Title:   "The dashboard loads nothing without its ClusterRole",
+		Report:  "https://github.com/argoproj/argo-rollouts/issues/3833",
+		Project: "argo-rollouts",
+		Cause:   model.Inferred,
+		Matrix:  []scenario.Grid{on("1.34.3", "1.7.2")},
+
+		Setup: scenario.Steps{
+			installRollouts,
+			step.ApplyTemplate("rollouts-3833/rollout-at-home.yaml"),
+			step.Wait(rollouts.WatchDelivers{Rollout: "web"}),
+			step.Kubectl("delete", "clusterrole/argo-rollouts-dashboard"),
+		},
+		Symptom: scenario.Checks{rollouts.ListIsForbidden{}, rollouts.WatchIsSilent{Control: "/version"}},
+		Healthy: scenario.Checks{check.RolledOut{Namespace: scenario.Namespace}, rollouts.WatchDelivers{Rollout: "web"}},
+
+		Fixes: []scenario.Fix{{Name: "restore-the-clusterrole", Documented: true, Steps: scenario.Steps{installRollouts}}},
+	}
+}
