@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -117,7 +118,7 @@ func (c RolledOut) String() string { return c.what() + " has rolled out" }
 
 // Observe asks as `kubectl rollout status` does.
 func (c RolledOut) Observe(ctx context.Context, env *scenario.Env) model.Observation {
-	pending, err := env.Cluster.Kube.PendingRollouts(ctx, env.Expand(c.Namespace), c.Names...)
+	pending, err := env.Cluster.Kube.PendingRollouts(ctx, env.Expand(cmp.Or(c.Namespace, "default")), c.Names...)
 	if err != nil {
 		return model.Failed(err)
 	}

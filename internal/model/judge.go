@@ -45,7 +45,8 @@ type Judge struct {
 	timing   Timing
 	afterFix bool
 	current  streak
-	overtime bool // the timeout has passed, and the current streak is the last chance
+	landed   time.Duration // when the fix was last seen rolling out
+	overtime bool          // the timeout has passed, and the current streak is the last chance
 }
 
 // state is what must stay the same for a streak to go on.
@@ -70,6 +71,9 @@ func (j *Judge) Observe(r Round) (Decision, bool) {
 		j.current = streak{state: now, since: r.End}
 	}
 	j.current.rounds++
+	if r.Rolling {
+		j.landed = r.End
+	}
 	if r.Start < j.timing.Settle {
 		return Decision{}, false
 	}
@@ -79,7 +83,8 @@ func (j *Judge) Observe(r Round) (Decision, bool) {
 		return Decision{Inconclusive, "a probe was still failing at the timeout: " + describe(r)}, expired
 	}
 	held := r.Final || r.Start-j.current.since >= j.timing.Hold
-	mayLinger := j.afterFix && !r.Final && r.Start < j.timing.Within
+	// Old pods show the old symptom, so the time for lingering starts when the fix has replaced them.
+	mayLinger := j.afterFix && !r.Final && !expired && r.Start < j.landed+j.timing.Within
 
 	if now.symptom == True || now.healthy == True {
 		if held && (now.symptom == False || !mayLinger) {

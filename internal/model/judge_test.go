@@ -11,6 +11,7 @@ import (
 // A script has one letter for each second; the last letter goes on for ever.
 var letters = map[byte]Round{
 	'S': {Symptom: is(True), Healthy: is(False)},
+	'R': {Symptom: is(True), Healthy: is(False), Rolling: true},
 	'H': {Symptom: is(False), Healthy: is(True)},
 	'-': {Symptom: is(False), Healthy: is(False)},
 	'B': {Symptom: is(True), Healthy: is(True)},
@@ -64,6 +65,9 @@ func TestJudge(t *testing.T) {
 		"a final state still needs working probes":  {script: "ssS", final: true, want: SymptomHolds, at: 2},
 		"after a fix the symptom may linger":        {script: "SSSSSH", afterFix: true, want: HealthHolds, at: 8},
 		"after a fix it may linger beside health":   {script: "BBBBBH", afterFix: true, want: HealthHolds, at: 8},
+		"a fix is not blamed while it rolls out":    {script: "RRRRRRRRSH", afterFix: true, want: HealthHolds, at: 12},
+		"within counts from the rollout's end":      {script: "RRRS", afterFix: true, want: SymptomHolds, at: 8},
+		"a rollout that never ends":                 {script: "R", afterFix: true, want: SymptomHolds, at: 10},
 		"a fix that does nothing":                   {script: "S", afterFix: true, want: SymptomHolds, at: 6},
 		"recovery need not wait out within":         {script: "H", afterFix: true, want: HealthHolds, at: 3},
 		"a final symptom cannot linger":             {script: "S", afterFix: true, final: true, want: SymptomHolds, at: 0},

@@ -46,4 +46,5 @@ type Round struct {
 	Healthy  Observation   `json:"healthy"`
 	Improves *Observation  `json:"improves,omitempty"` // only for a fix that has such a check
 	Final    bool          `json:"final,omitempty"`    // nothing more will happen, as when a Workflow has ended
+	Rolling  bool          `json:"rolling,omitempty"`  // a workload that the fix changed has not finished rolling out
 }

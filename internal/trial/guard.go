@@ -38,3 +38,19 @@ func (s *site) sound() error {
 	}
 	return cmp.Or(context.Cause(s.ctx), err)
 }
+
+// noteWorkloads remembers the workloads, so that rolling can tell which ones a fix has changed.
+func (s *site) noteWorkloads() (err error) {
+	ctx, cancel := context.WithTimeout(s.ctx, guardTimeout)
+	defer cancel()
+	s.unfixed, err = s.env.Cluster.Kube.Workloads(ctx, "")
+	return err
+}
+
+// rolling reports whether the fix may still be on its way to the pods. In doubt, it may.
+func (s *site) rolling() bool {
+	ctx, cancel := context.WithTimeout(s.ctx, guardTimeout)
+	defer cancel()
+	rolling, err := s.env.Cluster.Kube.RollingSince(ctx, s.unfixed)
+	return rolling || err != nil
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/evidence"
+	"github.com/kuberepro/kuberepro/internal/kube"
 	"github.com/kuberepro/kuberepro/internal/mirror"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/scenario"
@@ -25,8 +26,9 @@ type site struct {
 	ctx  context.Context
 	fail context.CancelCauseFunc
 
-	standing bool           // the symptom was the last thing seen, and no fix is in effect
-	undo     scenario.Steps // what takes back the fix that is in effect
+	standing bool            // the symptom was the last thing seen, and no fix is in effect
+	undo     scenario.Steps  // what takes back the fix that is in effect
+	unfixed  []kube.Workload // the workloads just before the latest fix
 }
 
 // enter makes a fresh cluster the current one.
@@ -120,6 +122,7 @@ func (s *site) watch(purpose string, fix *scenario.Fix) (model.Decision, error) 
 	for {
 		// Final is asked first, so that the checks after it see the final state and no earlier one.
 		round := model.Round{Start: time.Since(start), Final: c.Final.Observe(s.ctx, s.env).Truth == model.True}
+		round.Rolling = fix != nil && s.rolling()
 		round.Symptom, round.Healthy = c.Symptom.Observe(s.ctx, s.env), c.Healthy.Observe(s.ctx, s.env)
 		if fix != nil && len(fix.Improves) > 0 {
 			round.Improves = new(fix.Improves.Observe(s.ctx, s.env))

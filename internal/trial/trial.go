@@ -169,6 +169,9 @@ func (t *trial) try(ctx context.Context, fix scenario.Fix) (model.Decision, erro
 		}
 		steps = append(slices.Clip(steps), step.Wait(fix.InEffect...))
 	}
+	if err := s.noteWorkloads(); err != nil {
+		return model.Decision{}, err
+	}
 	s.standing, s.undo = false, nil
 	if err := s.perform(purpose+"applying", steps); err != nil {
 		return model.Decision{}, err
