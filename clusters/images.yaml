@@ -8,6 +8,9 @@ roots:
   base:
     suite: bookworm
     packages: [busybox-static, libc6, catatonit, iptables, conntrack]
+  busybox:
+    suite: trixie # in bookworm's, wget crashes when it is given a timeout
+    packages: [busybox-static]
   etcd:
     suite: trixie
     packages: [busybox-static, etcd-server]
@@ -75,7 +78,7 @@ controlPlane:
 # A stand-in is built for a cell whose project or files name it, and answers to any tag.
 standIns:
   - names: [docker.io/library/busybox, docker.io/library/alpine]
-    root: base
+    root: busybox
     cmd: [sh]
     about: Debian's BusyBox
   - names: [docker.io/library/redis, public.ecr.aws/docker/library/redis]
