@@ -55,6 +55,9 @@ func Load() (*Catalog, error) {
 		if err := decode(fixtures.FS, file, project); err != nil {
 			return nil, err
 		}
+		if err := project.validate(c.Images.Roots); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
 		if project.Files, err = fs.Sub(fixtures.FS, path.Dir(file)); err != nil {
 			return nil, err
 		}

@@ -2,8 +2,14 @@ package catalog
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
+	"slices"
 	"strings"
+
+	"github.com/Masterminds/semver/v3"
 
 	"github.com/kuberepro/kuberepro/internal/suggest"
 )
@@ -61,6 +67,31 @@ type Chart struct {
 	Version   string `json:"version"`
 	Digest    string `json:"digest"`  // of the files that Helm loads; an import must match it
 	Reduced   string `json:"reduced"` // the folder of our own chart that can stand in for it
+}
+
+// validate finds what is missing or misnamed before a build runs into it.
+func (p *Project) validate(shared map[string]Root) error {
+	if p.Title == "" || len(p.Versions) == 0 || p.Manifests == nil && p.Chart.Git == "" {
+		return errors.New("a project needs a title, versions, and manifests or a chart")
+	}
+	for _, v := range p.Versions {
+		if _, err := semver.StrictNewVersion(v.Version); err != nil {
+			return fmt.Errorf("version %q must have three numbers and no v", v.Version)
+		}
+	}
+	if p.Build == nil {
+		return nil
+	}
+	roots := slices.AppendSeq(slices.Collect(maps.Keys(shared)), maps.Keys(p.Build.Roots))
+	for _, recipe := range p.Build.Images {
+		if len(recipe.Names) == 0 {
+			return errors.New("an image has no name")
+		}
+		if !slices.Contains(roots, recipe.Root) {
+			return suggest.Unknown("root", recipe.Root, roots)
+		}
+	}
+	return nil
 }
 
 // ProgramVersion is the version of the program that the release installs.
