@@ -14,8 +14,10 @@ import (
 const (
 	// CompanyPath is where the same images are served without limits, as a company's own mirror would.
 	CompanyPath = "/company"
-	// User and Password are the account that limits do not apply to. It exists only in this mirror.
-	User, Password = "member", "not-a-secret"
+	// User is the account that limits do not apply to. It exists only in this mirror.
+	User = "member"
+	// Password is that account's password.
+	Password = "not-a-secret"
 
 	tokenPath                   = "/token"
 	memberToken, anonymousToken = "member", "anonymous"
