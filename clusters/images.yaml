@@ -16,7 +16,10 @@ roots:
     packages: [busybox-static, etcd-server]
   redis:
     suite: bookworm
-    packages: [busybox-static, redis-tools]
+    packages: [busybox-static, redis-tools, libc-bin] # libc-bin for getent, which Sentinel set-ups call
+  haproxy:
+    suite: bookworm
+    packages: [busybox-static, haproxy, libc-bin]
   nginx:
     suite: bookworm
     packages: [busybox-static, nginx]
@@ -83,11 +86,17 @@ standIns:
     about: Debian's BusyBox
   - names: [docker.io/library/redis, public.ecr.aws/docker/library/redis]
     root: redis
-    links: {/usr/local/bin/redis-server: /usr/bin/redis-check-rdb} # one binary, which goes by its name
+    links: # one binary, which goes by its name
+      /usr/local/bin/redis-server: /usr/bin/redis-check-rdb
+      /usr/local/bin/redis-sentinel: /usr/bin/redis-check-rdb
     owned: {/data: 999}
     entrypoint: [redis-server]
     workDir: /data
     about: Debian's Redis 7.0
+  - names: [docker.io/library/haproxy, public.ecr.aws/docker/library/haproxy]
+    root: haproxy
+    cmd: [haproxy, -W, -db, -f, /usr/local/etc/haproxy/haproxy.cfg]
+    about: Debian's HAProxy 2.6
   - names: [docker.io/library/nginx]
     root: nginx
     cmd: [nginx, -g, "daemon off;"]

@@ -10,7 +10,6 @@ import (
 
 const addExecRule = `[{op: add, path: /rules/-, value: {apiGroups: [""], resources: [pods/exec], verbs: [create]}}]`
 
-// install.yaml does not let the API server create pods/exec, and it hides the refusal behind a dropped websocket.
 func argocd14819() scenario.Case {
 	setting := func(where string) check.Object {
 		return check.Object{Kind: "ConfigMap", Namespace: "argocd", Name: "argocd-cm", Where: where}
@@ -24,7 +23,17 @@ func argocd14819() scenario.Case {
 		Cause:    model.Confirmed,
 		Quick:    true,
 		Reported: []string{"2.5.1", "2.7.6", "2.7.10", "2.8.2", "2.8.3"},
-		Matrix:   []scenario.Grid{on("1.34.3", "2.12.3", "3.1.16"), on("1.29.4", "3.1.16")},
+		Why:      "install.yaml does not let Argo CD's API server create pods/exec, and the server hides the refusal behind a dropped websocket.",
+		NotCovered: []string{
+			"The web page itself: the probe speaks the page's protocol.",
+			"Installs from the Helm chart, which adds the rule when the terminal is enabled.",
+		},
+		Matrix: []scenario.Grid{
+			on("1.34.3", "2.12.3", "2.14.21", "3.1.16", "3.3.14", "3.6.7"),
+			on("1.29.4", "2.5.1", "2.7.6", "2.7.10", "2.8.0", "2.8.2", "2.8.3", "3.1.16"),
+			on("1.30.3", "3.1.16"),
+			on("1.35.0", "3.3.14", "3.6.7"),
+		},
 		Expect: model.Verdicts{{
 			Range: model.Range{Version: ">=3", Kubernetes: ">=1.30, <1.35"}, Is: model.NotAffected,
 			Why: "it execs by a websocket GET, which its wildcard get allows",
@@ -46,17 +55,21 @@ func argocd14819() scenario.Case {
 
 		Fixes: []scenario.Fix{{
 			Name: "grant-pods-exec", Documented: true,
+			About: "Add `create` on `pods/exec` to the ClusterRole `argocd-server`. No restart is needed.",
 			Steps: scenario.Steps{step.JSONPatch("clusterrole/argocd-server", addExecRule)},
 		}, {
-			Name: "grant-it-in-the-role", Inert: true, Expect: model.Always(model.Ineffective), // the pod is in another namespace
+			Name: "grant-it-in-the-role", Inert: true, Expect: model.Always(model.Ineffective),
+			About:    "Add the rule to the Role alone, while the pod is in another namespace.",
 			Steps:    scenario.Steps{step.JSONPatch("role/argocd-server", addExecRule)},
 			InEffect: scenario.Checks{check.Can{Account: "argocd:argocd-server", Verb: "create", Resource: "pods/exec", Namespace: "argocd"}},
 		}, {
 			Name: "change-exec-shells", Inert: true, Expect: model.Always(model.Ineffective),
+			About:    "Change `exec.shells`, and restart the server so that it reads it.",
 			Steps:    scenario.Steps{step.Patch("configmap/argocd-cm", "data: {exec.shells: sh}"), step.Restart("deployment/argocd-server")},
 			InEffect: scenario.Checks{setting(`object.data["exec.shells"] == "sh"`), check.RolledOut{Namespace: "argocd"}},
 		}, {
 			Name: "enable-exec", Inert: true, Expect: model.Always(model.AlreadySet),
+			About:    "Set `exec.enabled` in `argocd-cm`.",
 			Steps:    scenario.Steps{step.Patch("configmap/argocd-cm", `data: {exec.enabled: "true"}`)},
 			InEffect: scenario.Checks{setting(`object.data["exec.enabled"] == "true"`)},
 		}},

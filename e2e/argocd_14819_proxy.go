@@ -10,7 +10,6 @@ import (
 	"github.com/kuberepro/kuberepro/internal/step"
 )
 
-// The permissions are in order, but a proxy on the way drops the headers that open a websocket.
 func argocd14819Proxy() scenario.Case {
 	proxyIsUp := check.RolledOut{Namespace: "argocd", Names: []string{"proxy"}}
 
@@ -20,6 +19,8 @@ func argocd14819Proxy() scenario.Case {
 		Report:        "https://github.com/argoproj/argo-cd/issues/14819",
 		Project:       "argo-cd",
 		Cause:         model.Inferred,
+		Why:           "The permissions are in order, but a proxy on the way drops the headers that open a websocket.",
+		NotCovered:    []string{"The commenter's own load balancer, whose fault the thread never found."},
 		Matrix:        []scenario.Grid{on("1.34.3", "2.12.3")},
 		Substitutions: []model.Substitution{{Kind: model.Emulation, Detail: "nginx, without its websocket settings, in place of a load balancer"}},
 
@@ -39,6 +40,7 @@ func argocd14819Proxy() scenario.Case {
 
 		Fixes: []scenario.Fix{{
 			Name: "forward-the-upgrade-headers", Documented: true,
+			About: "Have the proxy forward `Upgrade` and `Connection`.",
 			Steps: scenario.Steps{step.Apply("argocd-14819-proxy/forwards-upgrade.yaml"), step.Restart("deployment/proxy")},
 		}},
 	}

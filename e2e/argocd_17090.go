@@ -8,31 +8,28 @@ import (
 	"github.com/kuberepro/kuberepro/internal/step"
 )
 
-// A command left from older manifests makes the server read its own path as a subcommand.
 func argocd17090() scenario.Case {
-	const server = "app.kubernetes.io/name=argocd-server"
-
 	return scenario.Case{
-		Name:    "argocd-17090",
-		Title:   "The API server crashes on an unknown command",
-		Report:  "https://github.com/argoproj/argo-cd/issues/17090",
-		Project: "argo-cd",
-		Cause:   model.Inferred,
-		Matrix:  []scenario.Grid{on("1.34.3", "2.12.3")},
+		Name:       "argocd-17090",
+		Title:      "The API server crashes on an unknown command",
+		Report:     "https://github.com/argoproj/argo-cd/issues/17090",
+		Project:    "argo-cd",
+		Cause:      model.Inferred,
+		Why:        "A `command` left from older manifests stands beside the `args` of 2.7 and later, so the server reads its own path as a subcommand.",
+		NotCovered: []string{"How the old `command` survived the upgrade: here a patch puts it there."},
+		Matrix:     []scenario.Grid{on("1.34.3", "2.12.3"), on("1.29.4", "2.5.1")},
+		Expect:     model.Verdicts{{Range: model.Range{Version: "<2.7"}, Is: model.NotAffected, Why: "its manifests have that command, and no args"}},
 
 		Setup: scenario.Steps{
 			step.Install{Patches: []string{"argocd-17090/leftover-command.yaml"}, NoWait: true},
 			step.ApplyTemplate("argocd-app/app.yaml"),
 		},
-		Symptom: scenario.Checks{
-			check.Object{Kind: "Pod", Namespace: "argocd", Selector: server,
-				Where: `object.status.containerStatuses.exists(c, c.restartCount >= 2 && c.lastState.terminated.exitCode == 1)`},
-			check.Log{Namespace: "argocd", Selector: server, Matches: `unknown command "/usr/local/bin/argocd-server"`},
-		},
+		Symptom: check.Crashes("argocd", "app.kubernetes.io/name=argocd-server", `unknown command "/usr/local/bin/argocd-server"`),
 		Healthy: scenario.Checks{check.RolledOut{Namespace: "argocd", Names: []string{"argocd-server"}}, argocd.TreeShowsPod{}},
 
 		Fixes: []scenario.Fix{{
 			Name: "remove-the-command", Documented: true,
+			About: "Remove `command` from the container.",
 			Steps: scenario.Steps{step.JSONPatch("deployment/argocd-server", `[{op: remove, path: /spec/template/spec/containers/0/command}]`)},
 		}},
 	}

@@ -8,13 +8,13 @@ import (
 	"github.com/kuberepro/kuberepro/internal/step"
 )
 
-// Only the Redis pod makes the Secret that the others need, and OpenShift refuses that pod's user id.
+func lacksSecret(component string) check.Object {
+	return check.Object{Kind: "Pod", Namespace: "argocd", Selector: "app.kubernetes.io/name=" + component,
+		Where: `object.status.containerStatuses[0].state.waiting.message == 'secret "argocd-redis" not found'`}
+}
+
 func argocd18993() scenario.Case {
 	const redis = "app.kubernetes.io/name=argocd-redis"
-	lacksSecret := func(component string) check.Object {
-		return check.Object{Kind: "Pod", Namespace: "argocd", Selector: "app.kubernetes.io/name=" + component,
-			Where: `object.status.containerStatuses[0].state.waiting.message == 'secret "argocd-redis" not found'`}
-	}
 
 	return scenario.Case{
 		Name:     "argocd-18993",
@@ -24,10 +24,16 @@ func argocd18993() scenario.Case {
 		Cause:    model.Confirmed,
 		Quick:    true,
 		Reported: []string{"2.11.3", "2.12.0"},
-		Matrix:   []scenario.Grid{on("1.34.3", "2.12.3"), on("1.30.3", "2.8.0")},
+		Why:      "Only the Redis pod makes the Secret that the other pods need, and OpenShift refuses that pod for its fixed user id, 999.",
+		NotCovered: []string{
+			"OpenShift itself: an admission policy imitates its rule for user ids.",
+			"The advice to use the Argo CD Operator, which is another way of installing.",
+		},
+		Matrix: []scenario.Grid{on("1.34.3", "2.12.3", "2.8.0", "2.11.3", "2.12.0", "3.3.14", "3.6.7")},
 		Expect: model.Verdicts{
 			{Range: model.Range{Kubernetes: "<1.30"}, Is: model.Unsupported, Why: "the emulation needs ValidatingAdmissionPolicy"},
-			{Range: model.Range{Version: "<2.8.19"}, Is: model.OtherFailure, Why: "there is no such Secret: Redis is refused, and the rest starts"},
+			{Range: model.Range{Version: "<2.8.19"}, Is: model.OtherFailure, Why: "there is no such Secret: Redis is refused, and the rest starts",
+				Shows: `healthy false \(Deployment argocd-redis: [^;]*\)$`},
 		},
 		Substitutions: []model.Substitution{
 			{Kind: model.Emulation, Detail: "an admission policy refuses user ids outside a range, as OpenShift 4.15 does"},
@@ -44,6 +50,8 @@ func argocd18993() scenario.Case {
 			check.Object{Kind: "Deployment", Namespace: "argocd", Name: "argocd-redis",
 				Where: `object.status.conditions.exists(c, c.reason == "FailedCreate" && c.message.contains("runAsUser"))`},
 			lacksSecret("argocd-server"), lacksSecret("argocd-repo-server"), lacksSecret("argocd-application-controller"),
+			check.Only{In: model.Range{Version: "<3.4"}, // from then on, Dex's pod is refused too
+				Checks: check.Crashes("argocd", "app.kubernetes.io/name=argocd-dex-server", `server\.secretkey is missing`)},
 		},
 		// Ready pods are not enough: with a hand-made Secret they start, and there is still no Redis.
 		Healthy: scenario.Checks{
@@ -55,15 +63,18 @@ func argocd18993() scenario.Case {
 
 		Fixes: []scenario.Fix{{
 			Name: "use-a-uid-in-range", Documented: true,
+			About: "Give the Redis pod a `runAsUser` within the namespace's range.",
 			Steps: scenario.Steps{step.Patch("deployment/argocd-redis", "spec: {template: {spec: {securityContext: {runAsUser: 1000700000}}}}")},
 		}, {
-			Name: "exempt-the-service-account",
+			Name:  "exempt-the-service-account",
+			About: "Let the account `argocd-redis` run as any user.",
 			Steps: scenario.Steps{
 				step.Patch("validatingadmissionpolicy/uid-range", `spec: {matchConditions: [{name: exempt, expression: "object.spec.serviceAccountName != 'argocd-redis'"}]}`),
 				step.Restart("deployment/argocd-redis"), // or its ReplicaSet would first wait out its back-off
 			},
 		}, {
 			Name: "make-the-secret-by-hand", Expect: model.Always(model.Partial),
+			About:    "Create the Secret `argocd-redis` yourself. The pods start, and there is still no Redis.",
 			Steps:    scenario.Steps{step.Kubectl("create", "secret", "generic", "argocd-redis", "--namespace", "argocd", "--from-literal=auth=made-by-hand")},
 			InEffect: scenario.Checks{check.Object{Kind: "Secret", Namespace: "argocd", Name: "argocd-redis"}},
 			Improves: scenario.Checks{check.RolledOut{Namespace: "argocd", Names: []string{"argocd-server", "argocd-repo-server", "argocd-application-controller"}}},

@@ -39,19 +39,20 @@ var (
 	}
 )
 
-// The chart's pre-delete hook deletes all 19 CRDs, as an account that may delete only 15 of them.
 func emissary3299() scenario.Case {
 	mayDelete := check.Can{Account: "api-gateway:ambassador", Verb: "delete", Resource: "customresourcedefinitions.apiextensions.k8s.io"}
 
 	return scenario.Case{
-		Name:     "emissary-3299",
-		Title:    "Helm uninstall hangs",
-		Report:   "https://github.com/emissary-ingress/emissary/issues/3299",
-		Project:  "ambassador",
-		Reported: []string{"6.5.13"},
-		Cause:    model.Confirmed,
-		Quick:    true,
-		Matrix:   []scenario.Grid{on("1.21.2", "6.5.13", "6.5.15", "6.5.16"), on("1.34.3", "6.5.13")},
+		Name:       "emissary-3299",
+		Title:      "Helm uninstall hangs",
+		Report:     "https://github.com/emissary-ingress/emissary/issues/3299",
+		Project:    "ambassador",
+		Reported:   []string{"6.5.13"},
+		Cause:      model.Confirmed,
+		Quick:      true,
+		Why:        "With `crds.keep=false` the chart's pre-delete hook deletes all 19 CRDs, as an account that may delete only 15 of them.",
+		NotCovered: []string{"A running proxy: the release has no replicas.", "The report's second symptom, which is emissary-3299-pull."},
+		Matrix:     []scenario.Grid{on("1.21.2", "6.5.13", "6.5.15", "6.5.16"), on("1.34.3", "6.5.13")},
 		Expect: model.Verdicts{
 			usesRemovedAPIs,
 			{Range: model.Range{Version: ">=6.5.15"}, Is: model.NotAffected, Why: "the hook may delete every CRD"},
@@ -73,24 +74,28 @@ func emissary3299() scenario.Case {
 
 		Fixes: []scenario.Fix{{
 			Name: "upgrade-to-6-5-16", Kind: model.Prevent, Documented: true,
+			About: "Upgrade to chart 6.5.16, whose hook has an account of its own, and then uninstall.",
 			Steps: scenario.Steps{step.Install{Version: "6.5.16", Release: ambassador}},
 		}, {
-			// With the Edge Stack on, the hook takes away the CRDs of objects that Helm has yet to delete.
-			Name: "upgrade-to-6-5-15-with-aes", Kind: model.Prevent, Expect: model.Always(model.FixOtherFailure),
+			Name: "upgrade-to-6-5-15-with-aes", Kind: model.Prevent, Expect: model.FailsWith("failed to delete release"),
+			About:    "Upgrade to 6.5.15 with `enableAES=true`. The hook then takes away the CRDs of objects that Helm has yet to delete.",
 			Steps:    scenario.Steps{step.Install{Version: "6.5.15", Release: ambassador.With("emissary-3299/aes.yaml")}},
 			InEffect: scenario.Checks{mayDelete},
 		}, {
-			Name: "grant-delete-and-remove-the-job",
+			Name:  "grant-delete-and-remove-the-job",
+			About: "For a release that is stuck: let the account delete every CRD, delete the hook's Job, and uninstall again.",
 			Steps: scenario.Steps{
 				step.Apply("emissary-3299/may-delete-crds.yaml"),
 				step.Kubectl("delete", "job/ambassador-crd-cleanup", "--namespace", "api-gateway", "--cascade=foreground"),
 			},
 			InEffect: scenario.Checks{mayDelete},
 		}, {
-			Name: "retry", Expect: model.Always(model.FixOtherFailure), // the hook's Job already exists
+			Name: "retry", Expect: model.FailsWith(`"ambassador-crd-cleanup" already exists`),
+			About: "Only uninstall again. The hook's Job is still there.",
 			Steps: scenario.Steps{uninstall}, InEffect: scenario.Checks{uninstallReturned}, NoTrigger: true,
 		}, {
-			Name: "no-hooks", Expect: model.Always(model.Partial), // the CRDs stay
+			Name: "no-hooks", Expect: model.Always(model.Partial),
+			About: "Uninstall with `--no-hooks`. The release goes, and CRDs stay.",
 			Steps: scenario.Steps{uninstallWithoutHooks}, InEffect: scenario.Checks{uninstallReturned}, NoTrigger: true,
 			Improves: scenario.Checks{noRelease},
 		}},

@@ -9,19 +9,20 @@ import (
 	"github.com/kuberepro/kuberepro/internal/step"
 )
 
-// The post-delete hook pulls an untagged image from Docker Hub, and no value gives it credentials.
 func emissary3299Pull() scenario.Case {
 	return scenario.Case{
-		Name:    "emissary-3299-pull",
-		Title:   "The uninstall hook cannot pull its image",
-		Report:  "https://github.com/emissary-ingress/emissary/issues/3299",
-		Project: "ambassador",
-		Cause:   model.Inferred,
-		Matrix:  []scenario.Grid{on("1.21.2", "6.5.16", "6.5.15"), on("1.34.3", "7.1.10", "7.2.0")},
+		Name:       "emissary-3299-pull",
+		Title:      "The uninstall hook cannot pull its image",
+		Report:     "https://github.com/emissary-ingress/emissary/issues/3299",
+		Project:    "ambassador",
+		Cause:      model.Inferred,
+		Why:        "The post-delete hook pulls an untagged image from Docker Hub, and no value of the chart gives it credentials.",
+		NotCovered: []string{"Docker Hub itself: a local registry imitates its limit."},
+		Matrix:     []scenario.Grid{on("1.21.2", "6.5.16", "6.5.15"), on("1.34.3", "7.1.10", "7.2.0", "8.9.1")},
 		Expect: model.Verdicts{
 			usesRemovedAPIs,
 			{Range: model.Range{Version: "6.5.15"}, Is: model.NotAffected, Why: "its hook uses another image"},
-			{Range: model.Range{Version: "<6.5.15"}, Is: model.OtherFailure, Why: "the uninstall hangs as in emissary-3299"},
+			{Range: model.Range{Version: "<6.5.15"}, Is: model.OtherFailure, Why: "the uninstall hangs as in emissary-3299", Shows: "timed out waiting"},
 			{Range: model.Range{Version: ">=7.2.0"}, Is: model.NotAffected, Why: "the chart has no hook, and no CRDs"},
 		},
 		Substitutions: append([]model.Substitution{
@@ -48,15 +49,19 @@ func emissary3299Pull() scenario.Case {
 		// Helm has purged the release by the time it fails, so nothing can be tried afterwards.
 		Fixes: []scenario.Fix{{
 			Name: "node-credentials", Kind: model.Prevent, Documented: true,
+			About: "Give the nodes credentials for Docker Hub.",
 			Steps: scenario.Steps{step.LogNodesIn{}},
 		}, {
 			Name: "registry-mirror", Kind: model.Prevent,
+			About: "Have the nodes pull through a mirror of Docker Hub.",
 			Steps: scenario.Steps{step.UseCompanyMirror{}},
 		}, {
 			Name: "no-hooks-and-delete-the-crds", Kind: model.Prevent, NoTrigger: true,
+			About: "Uninstall with `--no-hooks`, and delete the CRDs by their label.",
 			Steps: scenario.Steps{uninstallWithoutHooks, step.Kubectl("delete", "crds", "--selector", ambassadorCRDs)},
 		}, {
 			Name: "image-pull-secrets", Kind: model.Prevent, Expect: model.Always(model.Ineffective),
+			About: "Set the chart's `imagePullSecrets`, which never reach the hook.",
 			Steps: scenario.Steps{step.CreatePullSecret("docker-hub"), step.Install{Release: ambassador.With("emissary-3299-pull/pull-secret.yaml")}},
 			InEffect: scenario.Checks{check.Object{Kind: "Deployment", Namespace: "api-gateway",
 				Where: `object.spec.template.spec.imagePullSecrets[0].name == "docker-hub"`}},

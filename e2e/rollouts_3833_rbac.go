@@ -8,15 +8,16 @@ import (
 	"github.com/kuberepro/kuberepro/internal/step"
 )
 
-// Without its ClusterRole the dashboard hangs just as in rollouts-3833, even where there is a Rollout.
 func rollouts3833RBAC() scenario.Case {
 	return scenario.Case{
-		Name:    "rollouts-3833-rbac",
-		Title:   "The dashboard loads nothing without its ClusterRole",
-		Report:  "https://github.com/argoproj/argo-rollouts/issues/3833",
-		Project: "argo-rollouts",
-		Cause:   model.Inferred,
-		Matrix:  []scenario.Grid{on("1.34.3", "1.7.2")},
+		Name:       "rollouts-3833-rbac",
+		Title:      "The dashboard loads nothing without its ClusterRole",
+		Report:     "https://github.com/argoproj/argo-rollouts/issues/3833",
+		Project:    "argo-rollouts",
+		Cause:      model.Inferred,
+		Why:        "Without its ClusterRole the dashboard's watch hangs just as in rollouts-3833, even where there is a Rollout. Only its list shows the refusal.",
+		NotCovered: []string{"The reporter's own install, whose permissions are complete: that is rollouts-3833."},
+		Matrix:     []scenario.Grid{on("1.34.3", "1.7.2")},
 
 		Setup: scenario.Steps{
 			installRollouts,
@@ -27,6 +28,10 @@ func rollouts3833RBAC() scenario.Case {
 		Symptom: scenario.Checks{rollouts.ListIsForbidden{}, rollouts.WatchIsSilent{Control: "/version"}},
 		Healthy: scenario.Checks{check.RolledOut{Namespace: scenario.Namespace}, rollouts.WatchDelivers{Rollout: "web"}},
 
-		Fixes: []scenario.Fix{{Name: "restore-the-clusterrole", Documented: true, Steps: scenario.Steps{installRollouts}}},
+		Fixes: []scenario.Fix{{
+			Name: "restore-the-clusterrole", Documented: true,
+			About: "Apply the chart again, which restores the ClusterRole.",
+			Steps: scenario.Steps{installRollouts},
+		}},
 	}
 }

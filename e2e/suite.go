@@ -12,7 +12,7 @@ func Suite() scenario.Suite {
 		emissary3299(), emissary3299Pull(),
 		rollouts3833(), rollouts3833RBAC(),
 		workflows12980(),
-		argocd18993(), argocd17090(),
+		argocd18993(), argocd18993HA(), argocd17090(),
 		argocd14819(), argocd14819Proxy(),
 	}}
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/kuberepro/kuberepro/internal/step"
 )
 
-// The workflow's account mounts no token, so the executor in its pod cannot reach the API server.
 func workflows12980() scenario.Case {
 	const pods = "workflows.argoproj.io/workflow=${workflow}"
 	workflow := func(where string) check.Object {
@@ -15,14 +14,16 @@ func workflows12980() scenario.Case {
 	}
 
 	return scenario.Case{
-		Name:     "workflows-12980",
-		Title:    "The init container finds no configuration",
-		Report:   "https://github.com/argoproj/argo-workflows/issues/12980",
-		Project:  "argo-workflows",
-		Reported: []string{"3.3.10"},
-		Cause:    model.Inferred,
-		Quick:    true,
-		Matrix:   []scenario.Grid{on("1.34.3", "4.0.5")},
+		Name:       "workflows-12980",
+		Title:      "The init container finds no configuration",
+		Report:     "https://github.com/argoproj/argo-workflows/issues/12980",
+		Project:    "argo-workflows",
+		Reported:   []string{"3.3.10"},
+		Cause:      model.Inferred,
+		Quick:      true,
+		Why:        "The workflow's account mounts no token, so the executor in its pod cannot reach the API server.",
+		NotCovered: []string{"Kubeflow, and why the reporter's pod had no token, which the thread never shows."},
+		Matrix:     []scenario.Grid{on("1.34.3", "4.0.5", "3.3.10", "4.1.6")},
 		Substitutions: []model.Substitution{
 			{Kind: model.Emulation, Detail: "a plain install and a namespace named kubeflow, in place of Kubeflow"},
 		},
@@ -43,16 +44,20 @@ func workflows12980() scenario.Case {
 
 		Fixes: []scenario.Fix{{
 			Name: "automount-the-token", Documented: true,
+			About: "Set `automountServiceAccountToken: true` on the account, and submit again.",
 			Steps: scenario.Steps{step.Kubectl("patch", "serviceaccount/pipeline-runner", "--namespace", "kubeflow", "--patch", "automountServiceAccountToken: true")},
 		}, {
 			Name: "executor-service-account", NoTrigger: true,
+			About: "Set `executor.serviceAccountName`, and give that account a Secret named `ACCOUNT.service-account-token`.",
 			Steps: scenario.Steps{step.Apply("workflows-12980/token.yaml"), step.Create("workflows-12980/with-executor-account.yaml", "workflow")},
 		}, {
 			Name: "automount-on-the-workflow", Inert: true, NoTrigger: true, Expect: model.Always(model.Ineffective),
+			About:    "Set `automountServiceAccountToken: true` on the Workflow.",
 			Steps:    scenario.Steps{step.Create("workflows-12980/with-automount.yaml", "workflow")},
 			InEffect: scenario.Checks{workflow("object.spec.automountServiceAccountToken")},
 		}, {
 			Name: "admin-rolebinding", Expect: model.Always(model.Ineffective),
+			About:    "Bind the account to the role `admin`, as the reporter did.",
 			Steps:    scenario.Steps{step.Kubectl("create", "rolebinding", "admin", "--namespace", "kubeflow", "--clusterrole=admin", "--serviceaccount=kubeflow:pipeline-runner")},
 			InEffect: scenario.Checks{check.Can{Account: "kubeflow:pipeline-runner", Verb: "create", Resource: "pods", Namespace: "kubeflow"}},
 			Undo:     scenario.Steps{step.Kubectl("delete", "rolebinding/admin", "--namespace", "kubeflow")},

@@ -104,13 +104,13 @@ func fixes() scenario.Case {
 		{Name: "was-done-before", Inert: true, Expect: model.Always(model.AlreadySet), Steps: onServer("echo well >/tmp/state"), InEffect: scenario.Checks{podIs("true")}},
 		{Name: "helps-a-little", Undo: undo, Expect: model.Always(model.Partial), Steps: onServer("echo limping >/tmp/state"),
 			InEffect: scenario.Checks{serverSays("limping")}, Improves: scenario.Checks{serverSays("limping")}},
-		{Name: "breaks-otherwise", Undo: undo, Expect: model.Always(model.FixOtherFailure), Steps: onServer("echo dead >/tmp/state"),
+		{Name: "breaks-otherwise", Undo: undo, Expect: model.FailsWith("dead"), Steps: onServer("echo dead >/tmp/state"),
 			InEffect: scenario.Checks{serverSays("dead")}, Improves: scenario.Checks{serverSays("limping")}},
 		{Name: "cures", Documented: true, Steps: onServer("echo well >/tmp/state; touch /tmp/cured")},
 		// It would work on the cluster that the fix before it has used.
 		{Name: "needs-help", Expect: model.Always(model.Ineffective), Steps: onServer("[ ! -e /tmp/cured ] || echo well >/tmp/state; echo tried >>/tmp/state"),
 			InEffect: scenario.Checks{serverSays("tried")}},
-		{Name: "from-the-future", Exists: model.Range{Kubernetes: ">=2"}, Expect: model.Always(model.Unavailable), Steps: onServer("echo well >/tmp/state"),
+		{Name: "from-the-future", Exists: model.Range{Kubernetes: ">=2"}, Steps: onServer("echo well >/tmp/state"),
 			InEffect: scenario.Checks{serverSays("well")}},
 	}
 	return c

@@ -11,6 +11,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/suggest"
 )
 
@@ -38,6 +39,13 @@ type Manifests struct {
 	Namespace string   `json:"namespace"`
 	Resources []string `json:"resources"` // files or kustomizations, in upstream's manifests folder
 	Retag     []string `json:"retag"`     // images that those files name with the tag "latest"
+	// ServerSide is the range of versions whose manifests kubectl can apply only server-side.
+	ServerSide string `json:"serverSide"`
+}
+
+// NeedServerSide reports whether a version's manifests must be applied server-side.
+func (m Manifests) NeedServerSide(version string) bool {
+	return m.ServerSide != "" && model.Range{Version: m.ServerSide}.Contains(model.Cell{Version: version})
 }
 
 // GoBuild says how source `build` compiles a project, from pins/VERSION.mod and pins/VERSION.sum.
@@ -77,6 +85,11 @@ func (p *Project) validate(shared map[string]Root) error {
 	for _, v := range p.Versions {
 		if _, err := semver.StrictNewVersion(v.Version); err != nil {
 			return fmt.Errorf("version %q must have three numbers and no v", v.Version)
+		}
+	}
+	if p.Manifests != nil {
+		if err := (model.Range{Version: p.Manifests.ServerSide}).Validate(); err != nil {
+			return err
 		}
 	}
 	if p.Build == nil {

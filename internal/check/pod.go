@@ -56,6 +56,15 @@ func (c Log) Observe(ctx context.Context, env *scenario.Env) model.Observation {
 	return model.Saw(false, "none of %d pods %s logs /%s/", len(pods), selector, c.Matches)
 }
 
+// Crashes gives the checks of a crash loop: a container of a selected pod has failed and been restarted, and logs a matching line.
+func Crashes(namespace, selector, matches string) scenario.Checks {
+	return scenario.Checks{
+		Object{Kind: "Pod", Namespace: namespace, Selector: selector,
+			Where: `object.status.containerStatuses.exists(c, c.restartCount >= 2 && c.lastState.terminated.exitCode != 0)`},
+		Log{Namespace: namespace, Selector: selector, Matches: matches},
+	}
+}
+
 // Exec holds if a command, run in a ready pod, succeeds and prints something.
 type Exec struct {
 	Namespace, Selector, Container string

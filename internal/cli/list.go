@@ -61,7 +61,7 @@ func listingOf(items []plan.Item) listing {
 	for _, item := range items {
 		cell := listedCell{
 			ID: item.ID(), Cell: item.Cell, Title: item.Of.Title, Report: item.Of.Report, Fixes: []string{},
-			Quick: item.Of.Quick && item.Cell == item.Of.Cells()[0], Expected: item.Of.Expect.For(item.Cell),
+			Quick: item.Of.Quick && item.Cell == item.Of.Cells()[0], Expected: item.Of.Expect.For(item.Cell).Is,
 		}
 		for _, fix := range item.Fixes() {
 			cell.Fixes = append(cell.Fixes, fix.Name)

@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,6 +44,17 @@ func (c Cell) ID() string {
 
 // Range selects cells by semantic version constraints, such as ">=6.5.16". An empty one selects all.
 type Range struct{ Version, Kubernetes string }
+
+func (r Range) String() string {
+	switch {
+	case r.Kubernetes == "":
+		return r.Version
+	case r.Version == "":
+		return "Kubernetes " + r.Kubernetes
+	default:
+		return r.Version + " with Kubernetes " + r.Kubernetes
+	}
+}
 
 // Validate reports a constraint that does not parse.
 func (r Range) Validate() error {
@@ -87,28 +99,42 @@ type Rule[T Verdict | Outcome] struct {
 	Range
 	Is  T
 	Why string
+	// Shows is a regular expression for the reason. Anything at all can be an other-failure, so it says which one is meant.
+	Shows string
+}
+
+// Validate parses the range and the expression.
+func (r Rule[T]) Validate() error {
+	_, err := regexp.Compile(r.Shows)
+	if string(r.Is) == string(OtherFailure) && r.Shows == "" {
+		err = errors.New("a rule that expects other-failure must say what it shows")
+	}
+	return errors.Join(r.Range.Validate(), err)
 }
 
 // Verdicts are a case's expectations.
 type Verdicts []Rule[Verdict]
 
 // For gives the first rule that matches; without one, the bug is expected to reproduce.
-func (v Verdicts) For(c Cell) Verdict { return firstMatch(v, c, Reproduced) }
+func (v Verdicts) For(c Cell) Rule[Verdict] { return firstMatch(v, c, Reproduced) }
 
 // Outcomes are a fix's expectations.
 type Outcomes []Rule[Outcome]
 
 // For gives the first rule that matches; without one, the fix is expected to work.
-func (o Outcomes) For(c Cell) Outcome { return firstMatch(o, c, Recovered) }
+func (o Outcomes) For(c Cell) Rule[Outcome] { return firstMatch(o, c, Recovered) }
 
 // Always expects one outcome of a fix in every cell.
 func Always(outcome Outcome) Outcomes { return Outcomes{{Is: outcome}} }
 
-func firstMatch[T Verdict | Outcome](rules []Rule[T], c Cell, otherwise T) T {
+// FailsWith expects a fix to end in another failure, whose reason matches.
+func FailsWith(reason string) Outcomes { return Outcomes{{Is: FixOtherFailure, Shows: reason}} }
+
+func firstMatch[T Verdict | Outcome](rules []Rule[T], c Cell, otherwise T) Rule[T] {
 	for _, rule := range rules {
 		if rule.Contains(c) {
-			return rule.Is
+			return rule
 		}
 	}
-	return otherwise
+	return Rule[T]{Is: otherwise}
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 )
@@ -40,7 +41,8 @@ type Result struct {
 	Verdict        Verdict        `json:"verdict"`
 	Expected       Verdict        `json:"expected"`
 	Reason         string         `json:"reason"`
-	Observed       string         `json:"observed,omitempty"` // what the check that held saw
+	ExpectedReason string         `json:"expectedReason,omitempty"` // a regular expression
+	Observed       string         `json:"observed,omitempty"`       // what the check that held saw
 	Fixes          []FixResult    `json:"fixes"`
 	Substitutions  []Substitution `json:"substitutions"`
 	Seconds        float64        `json:"seconds"`
@@ -49,13 +51,14 @@ type Result struct {
 
 // FixResult is what one fix did.
 type FixResult struct {
-	Name       string  `json:"name"`
-	Kind       FixKind `json:"kind"`
-	Documented bool    `json:"documented,omitempty"`
-	Outcome    Outcome `json:"outcome"`
-	Expected   Outcome `json:"expected"`
-	Reason     string  `json:"reason"`
-	Observed   string  `json:"observed,omitempty"`
+	Name           string  `json:"name"`
+	Kind           FixKind `json:"kind"`
+	Documented     bool    `json:"documented,omitempty"`
+	Outcome        Outcome `json:"outcome"`
+	Expected       Outcome `json:"expected"`
+	Reason         string  `json:"reason"`
+	ExpectedReason string  `json:"expectedReason,omitempty"`
+	Observed       string  `json:"observed,omitempty"`
 }
 
 // SubstitutionKind sorts the ways in which a cell differs from the reporter's world.
@@ -111,13 +114,28 @@ func (r Result) Surprises() []string {
 		}
 		surprises = append(surprises, surprise+parenthesis(r.Reason+r.Observed))
 	}
+	if r.Verdict == r.Expected && !matches(r.ExpectedReason, r.Reason) {
+		surprises = append(surprises, otherReason(string(r.Verdict), r.ExpectedReason, r.Reason))
+	}
 	for _, fix := range r.Fixes {
 		if fix.Outcome != fix.Expected && fix.Outcome != FixError {
 			surprises = append(surprises,
 				fmt.Sprintf("fix %s: expected %s, saw %s%s", fix.Name, fix.Expected, fix.Outcome, parenthesis(fix.Reason+fix.Observed)))
 		}
+		if fix.Outcome == fix.Expected && !matches(fix.ExpectedReason, fix.Reason) {
+			surprises = append(surprises, "fix "+fix.Name+": "+otherReason(string(fix.Outcome), fix.ExpectedReason, fix.Reason))
+		}
 	}
 	return surprises
+}
+
+func matches(expression, text string) bool {
+	matched, err := regexp.MatchString(expression, text)
+	return matched && err == nil
+}
+
+func otherReason(finding, expected, reason string) string {
+	return fmt.Sprintf("%s, but not for the expected reason /%s/%s", finding, expected, parenthesis(reason))
 }
 
 func parenthesis(text string) string {

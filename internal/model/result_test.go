@@ -41,10 +41,10 @@ func TestSurprisesSayWhichWay(t *testing.T) {
 func TestTheFirstMatchingRuleWins(t *testing.T) {
 	g := NewWithT(t)
 	rules := Verdicts{{Range: Range{Kubernetes: ">=1.22"}, Is: Unsupported}, {Range: Range{Version: ">=6.5.16"}, Is: NotAffected}}
-	g.Expect(rules.For(Cell{Version: "6.5.16", Kubernetes: "1.34.3"})).To(Equal(Unsupported))
-	g.Expect(rules.For(Cell{Version: "6.5.16", Kubernetes: "1.21.2"})).To(Equal(NotAffected))
-	g.Expect(rules.For(Cell{Version: "6.5.9", Kubernetes: "1.21.2"})).To(Equal(Reproduced))
-	g.Expect(Outcomes{}.For(Cell{})).To(Equal(Recovered))
+	g.Expect(rules.For(Cell{Version: "6.5.16", Kubernetes: "1.34.3"}).Is).To(Equal(Unsupported))
+	g.Expect(rules.For(Cell{Version: "6.5.16", Kubernetes: "1.21.2"}).Is).To(Equal(NotAffected))
+	g.Expect(rules.For(Cell{Version: "6.5.9", Kubernetes: "1.21.2"}).Is).To(Equal(Reproduced))
+	g.Expect(Outcomes{}.For(Cell{}).Is).To(Equal(Recovered))
 	g.Expect(Range{Version: "newer than 3"}.Validate()).To(MatchError(ContainSubstring(`"newer than 3"`)))
 }
 

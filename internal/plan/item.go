@@ -13,7 +13,7 @@ import (
 // Request says what must be at hand to run the cell.
 func (i Item) Request() supply.Request {
 	needs := i.Of.Needs(slices.DeleteFunc(i.Fixes(), func(fix scenario.Fix) bool { return !fix.Exists.Contains(i.Cell) }))
-	request := supply.Request{Cell: i.Cell, Images: needs.Images(i.Files)}
+	request := supply.Request{Cell: i.Cell, Images: append(needs.Images(i.Files), i.Of.Images...)}
 	for _, version := range needs.Versions {
 		if version = cmp.Or(version, i.Version); !slices.Contains(request.Versions, version) {
 			request.Versions = append(request.Versions, version)
@@ -36,10 +36,11 @@ func (i Item) Substitutions() []model.Substitution {
 
 // Unrun is the cell's result before anything is observed.
 func (i Item) Unrun(run string) model.Result {
+	expected := i.Of.Expect.For(i.Cell)
 	return model.Result{
 		Run: run, ID: i.ID(), Attempt: 1, CaseDigest: i.Of.Digest(i.Files), Cell: i.Cell,
 		Title: i.Of.Title, Report: i.Of.Report, Cause: cmp.Or(i.Of.Cause, model.Inferred),
-		Verdict: model.NotRun, Expected: i.Of.Expect.For(i.Cell), Reason: "the run ended before this cell did",
+		Verdict: model.NotRun, Expected: expected.Is, ExpectedReason: expected.Shows, Reason: "the run ended before this cell did",
 		Fixes: []model.FixResult{}, Substitutions: []model.Substitution{},
 	}
 }

@@ -27,12 +27,16 @@ type Case struct {
 	Project string // empty for a case about Kubernetes itself
 	Cause   model.Cause
 
+	Why        string   // the cause, in a sentence or two
+	NotCovered []string // what the thread has and the case has not
+
 	Reported []string // the project versions that the report names
 	Matrix   []Grid   // the cells of the full tier; the very first is the case's default cell
 	Quick    bool     // the default cell is in the quick tier
 	Expect   model.Verdicts
 
-	Profile       string // of clusters/profiles; one node if empty
+	Profile       string   // of clusters/profiles; one node if empty
+	Images        []string // common images that upstream's files name in this case alone
 	Substitutions []model.Substitution
 	Timing        model.Timing
 
@@ -50,6 +54,7 @@ type Grid struct{ Versions, Kubernetes []string }
 // Fix is something that people try.
 type Fix struct {
 	Name       string
+	About      string        // what to do, in a sentence
 	Kind       model.FixKind // a cure if empty
 	Documented bool
 	Expect     model.Outcomes
@@ -69,6 +74,14 @@ type Fix struct {
 
 // KindOrDefault is the fix's kind.
 func (f Fix) KindOrDefault() model.FixKind { return cmp.Or(f.Kind, model.Cure) }
+
+// Expected is what the fix should come to in a cell.
+func (f Fix) Expected(cell model.Cell) model.Rule[model.Outcome] {
+	if !f.Exists.Contains(cell) {
+		return model.Rule[model.Outcome]{Is: model.Unavailable}
+	}
+	return f.Expect.For(cell)
+}
 
 // Step does something to a cluster.
 type Step interface {

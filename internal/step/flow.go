@@ -1,10 +1,10 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/kuberepro/kuberepro/internal/model"
@@ -14,10 +14,19 @@ import (
 const waitTimeout = 5 * time.Minute
 
 // Await waits until its checks hold. Running out of time is an error, and so never a verdict.
-type Await struct{ Checks scenario.Checks }
+type Await struct {
+	Checks  scenario.Checks
+	Timeout time.Duration // five minutes if zero
+}
 
 // Wait waits until all the checks hold.
-func Wait(checks ...scenario.Check) Await { return Await{checks} }
+func Wait(checks ...scenario.Check) Await { return Await{Checks: checks} }
+
+// UpTo is the wait with another timeout.
+func (s Await) UpTo(timeout time.Duration) Await {
+	s.Timeout = timeout
+	return s
+}
 
 func (s Await) String() string { return "wait until " + s.Checks.String() }
 
@@ -26,6 +35,7 @@ func (s Await) Children() []fmt.Stringer { return scenario.Parts(s.Checks...) }
 
 // Do waits.
 func (s Await) Do(ctx context.Context, env *scenario.Env) error {
+	timeout := cmp.Or(s.Timeout, waitTimeout)
 	for start := time.Now(); ; {
 		last := s.Checks.Observe(ctx, env)
 		if last.Truth == model.True {
@@ -34,10 +44,46 @@ func (s Await) Do(ctx context.Context, env *scenario.Env) error {
 		if err := scenario.Pause(ctx); err != nil {
 			return err
 		}
-		if time.Since(start) > waitTimeout {
-			return fmt.Errorf("still waiting after %s; last seen: %s", waitTimeout, last.Seen)
+		if time.Since(start) > timeout {
+			return fmt.Errorf("still waiting after %s; last seen: %s", timeout, last.Seen)
 		}
 	}
+}
+
+// Repeat is a workaround that people go on with until it takes: a step, then a wait, up to a number of times.
+// If the checks never hold that is no error, since the watch that follows says what came of it.
+type Repeat struct {
+	Step  scenario.Step
+	Until Await
+	Times int
+}
+
+func (s Repeat) String() string {
+	return fmt.Sprintf("%s, up to %d times, until %s", s.Step, s.Times, s.Until.Checks)
+}
+
+// Children gives the step and the wait.
+func (s Repeat) Children() []fmt.Stringer { return []fmt.Stringer{s.Step, s.Until} }
+
+// Validate insists on doing the step.
+func (s Repeat) Validate() error {
+	if s.Times < 1 {
+		return errors.New("a repeated step must be done at least once")
+	}
+	return nil
+}
+
+// Do repeats.
+func (s Repeat) Do(ctx context.Context, env *scenario.Env) error {
+	for range s.Times {
+		if err := s.Step.Do(ctx, env); err != nil {
+			return err
+		}
+		if s.Until.Do(ctx, env) == nil {
+			break
+		}
+	}
+	return context.Cause(ctx)
 }
 
 // Only runs a step in some cells, and does nothing in the others.
@@ -47,7 +93,7 @@ type Only struct {
 }
 
 func (s Only) String() string {
-	return fmt.Sprintf("%s (only on %s)", s.Step, strings.TrimSpace(s.In.Version+" "+s.In.Kubernetes))
+	return fmt.Sprintf("%s (only on %s)", s.Step, s.In)
 }
 
 // Children gives the step.

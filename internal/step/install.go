@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -38,13 +39,23 @@ func (r Release) in(env *scenario.Env) helm.Release {
 // Install installs the project, or upgrades it if it is there, and waits for its workloads.
 // It sets ${namespace}.
 type Install struct {
-	Version string   // the cell's if empty
-	Release Release  // used where the cell has a chart; otherwise the release manifests are applied
-	Patches []string // files of strategic merge patches to the manifests
-	NoWait  bool     // for an install that is expected not to come up
+	Version   string   // the cell's if empty
+	Release   Release  // used where the cell has a chart; otherwise the release manifests are applied
+	Resources []string // of upstream's manifests, in place of the project's usual ones
+	Patches   []string // files of strategic merge patches to the manifests
+	NoWait    bool     // for an install that is expected not to come up
 }
 
-func (s Install) String() string { return "install version " + cmp.Or(s.Version, "${version}") }
+func (s Install) String() string {
+	text := "install version " + cmp.Or(s.Version, "${version}")
+	if len(s.Resources) > 0 {
+		text += " from " + strings.Join(s.Resources, ", ")
+	}
+	if files := s.Needs().Files; len(files) > 0 {
+		text += " with " + strings.Join(files, ", ")
+	}
+	return text
+}
 
 // Needs names the version and the files.
 func (s Install) Needs() scenario.Needs {
@@ -89,6 +100,9 @@ func (s Install) fromManifests(ctx context.Context, env *scenario.Env, release s
 		Files: os.DirFS(release.ManifestsDir), Resources: release.Manifests.Resources,
 		Retag: release.Manifests.Retag, Tag: "v" + release.Program, Patches: patches,
 	}
+	if len(s.Resources) > 0 {
+		set.Resources = s.Resources
+	}
 	rendered, err := set.Render()
 	if err != nil {
 		return err
@@ -98,7 +112,11 @@ func (s Install) fromManifests(ctx context.Context, env *scenario.Env, release s
 	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return err
 	}
-	if _, err := env.Cluster.Kubectl(ctx, bytes.NewReader(rendered), "apply", "--namespace", namespace, "-f", "-"); err != nil {
+	apply := []string{"apply", "--namespace", namespace, "-f", "-"}
+	if release.Manifests.NeedServerSide(release.Program) {
+		apply = append(apply, "--server-side", "--force-conflicts")
+	}
+	if _, err := env.Cluster.Kubectl(ctx, bytes.NewReader(rendered), apply...); err != nil {
 		return err
 	}
 	return Kubectl("wait", "--for=condition=Established", "crd", "--all", "--timeout=1m").Do(ctx, env)

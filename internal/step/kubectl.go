@@ -50,6 +50,12 @@ func Restart(workload string) Command {
 	return Kubectl("rollout", "restart", workload, "--namespace", scenario.Namespace)
 }
 
+// Into is the command with its output kept in a variable.
+func (c Command) Into(variable string) Command {
+	c.Capture = variable
+	return c
+}
+
 func (c Command) String() string {
 	text := "kubectl " + strings.Join(strings.Fields(strings.Join(c.Args, " ")), " ")
 	if c.Input != "" {

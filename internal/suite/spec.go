@@ -28,7 +28,7 @@ type hooks struct {
 // describe registers the spec of one cell.
 func describe(item plan.Item, h hooks) {
 	ginkgo.Describe(item.Case+": "+item.Of.Title, ginkgo.Label(item.Case, item.ID()), func() {
-		text := fmt.Sprintf("is %s with %s on Kubernetes %s", item.Of.Expect.For(item.Cell), strings.TrimSpace(item.Project+" "+item.Version), item.Kubernetes)
+		text := fmt.Sprintf("is %s with %s on Kubernetes %s", item.Of.Expect.For(item.Cell).Is, strings.TrimSpace(item.Project+" "+item.Version), item.Kubernetes)
 		ginkgo.It(text, func(spec ginkgo.SpecContext) {
 			ctx, cancel := context.WithCancel(spec)
 			defer cancel()

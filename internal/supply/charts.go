@@ -60,6 +60,8 @@ func (s Supplier) addReleases(ctx context.Context, supplies *Supplies, project *
 			substitute(model.ReducedChart, "a small chart of ours with the hook and permissions of chart "+chart.Version)
 		case project.Manifests != nil && (s.Charts != ChartsUpstream || !allHaveCharts(versions)):
 			substitute(model.ReleaseManifests, "the release manifests of "+version.Version+" in place of a chart")
+		case chart == nil:
+			return UnavailableError{fmt.Sprintf("%s %s has no chart in git, so it needs source registry", project.Title, version.Version)}
 		default:
 			return UnavailableError{why}
 		}

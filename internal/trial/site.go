@@ -16,7 +16,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/scenario"
 )
 
-const stepTimeout = 10 * time.Minute
+const stepTimeout = 20 * time.Minute // a backstop: a wait has a timeout of its own
 
 // site is one cluster of a trial.
 type site struct {

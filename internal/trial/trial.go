@@ -86,7 +86,8 @@ func (t *trial) judge(ctx context.Context, result *model.Result) {
 	fixes := t.Fixes()
 	slices.SortStableFunc(fixes, func(a, b scenario.Fix) int { return cmp.Compare(wear(a), wear(b)) })
 	for _, fix := range fixes {
-		tried := model.FixResult{Name: fix.Name, Kind: fix.KindOrDefault(), Documented: fix.Documented, Expected: fix.Expect.For(t.Cell)}
+		expected := fix.Expected(t.Cell)
+		tried := model.FixResult{Name: fix.Name, Kind: fix.KindOrDefault(), Documented: fix.Documented, Expected: expected.Is, ExpectedReason: expected.Shows}
 		if fix.Exists.Contains(t.Cell) {
 			decision, err := t.try(ctx, fix)
 			if tried.Outcome = decision.Finding.Outcome(); errors.Is(err, errAlreadySet) {

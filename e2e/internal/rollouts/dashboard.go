@@ -33,8 +33,14 @@ type page struct {
 }
 
 func open(ctx context.Context, site *web.Site) (page, error) {
-	site.Base += "/api/v1"
+	// From 1.9.0 the API is under the page's own path. A fix may be an upgrade, so the server is asked and not the cell.
+	root := site.Base
+	site.Base = root + "/api/v1"
 	answer, err := web.Get[struct{ Namespace string }](ctx, site, "/namespace")
+	if refusal, ok := errors.AsType[web.AnswerError](err); ok && refusal.Status == http.StatusNotFound {
+		site.Base = root + "/rollouts/api/v1"
+		answer, err = web.Get[struct{ Namespace string }](ctx, site, "/namespace")
+	}
 	return page{site, answer.Namespace}, err
 }
 

@@ -1,0 +1,68 @@
+package e2e
+
+import (
+	"time"
+
+	"github.com/kuberepro/kuberepro/e2e/internal/argocd"
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/step"
+)
+
+func argocd18993HA() scenario.Case {
+	const (
+		haproxy = "app.kubernetes.io/name=argocd-redis-ha-haproxy"
+		// Redis's three pods start one after another, and their probes alone take over a minute each.
+		redisRollout = 12 * time.Minute
+	)
+	highAvailability := []string{"ha/install.yaml"}
+	works := scenario.Checks{check.RolledOut{Namespace: "argocd"}, argocd.TreeShowsPod{}}
+
+	return scenario.Case{
+		Name:    "argocd-18993-ha",
+		Title:   "CreateContainerConfigError after an HA upgrade",
+		Report:  "https://github.com/argoproj/argo-cd/issues/18993",
+		Project: "argo-cd",
+		Cause:   model.Confirmed,
+		Why: "Only the new HAProxy pod makes the Secret that the other new pods need. On three workers the old HAProxy pods " +
+			"keep it off every node, and the rollout may not stop one of them first.",
+		NotCovered: []string{"Upgrades from other versions than 2.8.0, and by the Helm chart, where a Job makes the Secret."},
+		Matrix:     []scenario.Grid{on("1.30.3", "2.12.3", "2.8.0")},
+		Expect:     model.Verdicts{{Range: model.Range{Version: "<2.8.19"}, Is: model.NotAffected, Why: "there is no such Secret"}},
+		Profile:    "three-workers",
+		Images:     []string{"haproxy"},
+		Timing:     model.Timing{Timeout: redisRollout},
+
+		Setup: scenario.Steps{
+			step.Install{Version: "2.8.0", Resources: highAvailability, NoWait: true},
+			step.ApplyTemplate("argocd-app/app.yaml"),
+			step.Wait(works...).UpTo(redisRollout),
+			step.Kubectl("get", "pods", "--namespace", "argocd", "--selector", haproxy,
+				"--output=jsonpath={.items[0].metadata.labels.pod-template-hash}").Into("old"),
+			step.Install{Resources: highAvailability, NoWait: true},
+		},
+		Symptom: scenario.Checks{
+			check.Absent{Kind: "Secret", Namespace: "argocd", Name: "argocd-redis"},
+			check.Object{Kind: "Pod", Namespace: "argocd", Selector: haproxy,
+				Where: `object.status.conditions.exists(c, c.reason == "Unschedulable" && c.message.contains("anti-affinity"))`},
+			lacksSecret("argocd-server"), lacksSecret("argocd-repo-server"), lacksSecret("argocd-application-controller"),
+		},
+		Healthy: works,
+
+		Fixes: []scenario.Fix{{
+			Name: "max-unavailable", Documented: true,
+			About: "Set `maxUnavailable: 1` on the HAProxy Deployment.",
+			Steps: scenario.Steps{step.Patch("deployment/argocd-redis-ha-haproxy", "spec: {strategy: {rollingUpdate: {maxUnavailable: 1}}}")},
+		}, {
+			Name: "delete-the-old-pods",
+			About: "Delete the old HAProxy pods, and again each time the rollout sticks. " +
+				"It is a race: their ReplicaSet replaces them, and a new pod must take a free node first.",
+			Steps: scenario.Steps{step.Repeat{
+				Step:  step.Kubectl("delete", "pods", "--namespace", "argocd", "--selector", haproxy+",pod-template-hash=${old}"),
+				Until: step.Wait(check.RolledOut{Namespace: "argocd", Names: []string{"argocd-redis-ha-haproxy"}}).UpTo(time.Minute),
+				Times: 8,
+			}},
+		}},
+	}
+}
