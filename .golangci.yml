@@ -25,11 +25,15 @@ linters:
         pure-model:
           files: ["**/internal/model/*.go", "!$test"]
           list-mode: strict
-          allow: [cmp, errors, fmt, slices, strings, time, github.com/Masterminds/semver/v3]
+          allow: [cmp, errors, fmt, regexp, slices, strings, time, unicode, github.com/Masterminds/semver/v3]
         reports-from-the-model-alone:
-          files: ["**/internal/report/*.go", "!$test"]
+          files: ["**/internal/report/*.go", "**/internal/matrix/*.go", "**/internal/markdown/*.go", "!$test"]
           list-mode: strict
-          allow: [$gostd, github.com/kuberepro/kuberepro/internal/model]
+          allow:
+            - $gostd
+            - github.com/kuberepro/kuberepro/internal/markdown
+            - github.com/kuberepro/kuberepro/internal/matrix
+            - github.com/kuberepro/kuberepro/internal/model
         helm-in-one-package:
           files: ["!**/internal/helm/*.go"]
           deny: [{pkg: helm.sh/helm, desc: go through internal/helm}]

@@ -86,9 +86,12 @@ standIns:
     about: Debian's BusyBox
   - names: [docker.io/library/redis, public.ecr.aws/docker/library/redis]
     root: redis
-    links: # one binary, which goes by its name
-      /usr/local/bin/redis-server: /usr/bin/redis-check-rdb
-      /usr/local/bin/redis-sentinel: /usr/bin/redis-check-rdb
+    overlay: redis
+    links:
+      /usr/local/bin/redis-server: redis-server.sh
+      # One binary, which goes by its name.
+      /usr/bin/redis-server: redis-check-rdb
+      /usr/bin/redis-sentinel: redis-check-rdb
     owned: {/data: 999}
     entrypoint: [redis-server]
     workDir: /data

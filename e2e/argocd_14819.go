@@ -29,10 +29,10 @@ func argocd14819() scenario.Case {
 			"Installs from the Helm chart, which adds the rule when the terminal is enabled.",
 		},
 		Matrix: []scenario.Grid{
-			on("1.34.3", "2.12.3", "2.14.21", "3.1.16", "3.3.14", "3.6.7"),
+			on("1.34.3", "2.12.3", "2.14.21", "3.1.16", "3.2.12", "3.3.14", "3.6.7"),
 			on("1.29.4", "2.5.1", "2.7.6", "2.7.10", "2.8.0", "2.8.2", "2.8.3", "3.1.16"),
 			on("1.30.3", "3.1.16"),
-			on("1.35.0", "3.3.14", "3.6.7"),
+			on("1.35.0", "3.1.16", "3.6.7"),
 		},
 		Expect: model.Verdicts{{
 			Range: model.Range{Version: ">=3", Kubernetes: ">=1.30, <1.35"}, Is: model.NotAffected,

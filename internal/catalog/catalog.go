@@ -13,6 +13,7 @@ import (
 
 	"github.com/kuberepro/kuberepro/clusters"
 	"github.com/kuberepro/kuberepro/fixtures"
+	"github.com/kuberepro/kuberepro/internal/issue"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/suggest"
 )
@@ -83,6 +84,14 @@ func (c *Catalog) Project(name string) (*Project, error) {
 		return project, nil
 	}
 	return nil, suggest.Unknown("project", name, slices.Collect(maps.Keys(c.Projects)))
+}
+
+// BugReport gives the template of a project's bug reports, if it has one.
+func (c *Catalog) BugReport(project string) issue.Template {
+	if p := c.Projects[project]; p != nil {
+		return p.BugReport
+	}
+	return nil
 }
 
 // FindKubernetes finds a version, written with or without a v. A minor version means its newest known patch.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/kuberepro/kuberepro/internal/issue"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/suggest"
 )
@@ -25,6 +26,8 @@ type Project struct {
 	StandIns  []string   `json:"standIns"` // the common images that the project runs
 	Build     *GoBuild   `json:"build"`
 	Versions  []Version  `json:"versions"`
+	// BugReport is the headings of upstream's template for bug reports.
+	BugReport issue.Template `json:"bugReport"`
 }
 
 // ChartRepo is where a chart is in git. ${chart} in the ref is the chart's version.
@@ -36,6 +39,7 @@ type ChartRepo struct {
 
 // Manifests says how a project installs without a chart.
 type Manifests struct {
+	Git       string   `json:"git"` // the repository whose tag vVERSION has the manifests folder
 	Namespace string   `json:"namespace"`
 	Resources []string `json:"resources"` // files or kustomizations, in upstream's manifests folder
 	Retag     []string `json:"retag"`     // images that those files name with the tag "latest"
@@ -67,6 +71,9 @@ type Version struct {
 	Version string `json:"version"`
 	Program string `json:"program"` // if it differs from the version
 	Chart   *Chart `json:"chart"`
+	// Env is what the built images of this version need beyond their recipes, and Why is the reason.
+	Env []string `json:"env"`
+	Why string   `json:"why"`
 }
 
 // Chart is the chart of one release.
@@ -86,6 +93,9 @@ func (p *Project) validate(shared map[string]Root) error {
 		if _, err := semver.StrictNewVersion(v.Version); err != nil {
 			return fmt.Errorf("version %q must have three numbers and no v", v.Version)
 		}
+	}
+	if err := p.BugReport.Validate(); err != nil {
+		return err
 	}
 	if p.Manifests != nil {
 		if err := (model.Range{Version: p.Manifests.ServerSide}).Validate(); err != nil {

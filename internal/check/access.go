@@ -93,7 +93,7 @@ func (c Denied) Observe(ctx context.Context, env *scenario.Env) model.Observatio
 	case err == nil:
 		return model.Saw(false, "%s", Quote(output))
 	case strings.Contains(err.Error(), c.Message):
-		return model.Saw(true, "%s", Quote(err.Error()))
+		return model.Saw(true, "%s", Quote(err.Error())).With(err.Error())
 	default:
 		return model.Failed(err)
 	}

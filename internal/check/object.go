@@ -37,15 +37,18 @@ func (c Object) Observe(ctx context.Context, env *scenario.Env) model.Observatio
 		return model.Failed(err)
 	}
 	last := model.Saw(false, "no %s", query)
-	for _, object := range objects {
+	for i, object := range objects {
 		holds, why, err := c.condition().holds(object.Object)
 		if err != nil {
 			return model.Failed(err)
 		}
 		if holds {
-			return model.Saw(true, "%s %s%s%s", object.GetKind(), object.GetName(), c.condition(), summarize(object))
+			return model.Saw(true, "%s %s%s%s", object.GetKind(), object.GetName(), c.condition(), summarize(object)).With(kube.Show(object, env.Secrets))
 		}
 		last = model.Saw(false, "%s %s is not one%s%s%s", object.GetKind(), object.GetName(), c.condition(), why, summarize(object))
+		if i == len(objects)-1 {
+			last.Raw = kube.Show(object, env.Secrets)
+		}
 	}
 	return last
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/kube"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/script"
 )
 
 // Log holds if a container of a selected pod has written a matching line since the latest trigger or fix.
@@ -43,9 +44,9 @@ func (c Log) Observe(ctx context.Context, env *scenario.Env) model.Observation {
 			if !kube.HasRun(container) {
 				continue
 			}
-			lines, errLog := env.Cluster.Kube.LogSince(ctx, &pod, container.Name, env.Since())
-			if i := slices.IndexFunc(lines, wanted.MatchString); i >= 0 {
-				return model.Saw(true, "%s/%s logs: %s", pod.Name, container.Name, Quote(lines[i]))
+			line, errLog := env.Cluster.Kube.FindInLog(ctx, &pod, container.Name, env.Since(), wanted)
+			if line != nil {
+				return model.Saw(true, "%s/%s logs: %s", pod.Name, container.Name, Quote(line.Text)).With(line.Stamp + " " + line.Text)
 			}
 			err = errors.Join(err, errLog)
 		}
@@ -90,5 +91,6 @@ func (c Exec) Observe(ctx context.Context, env *scenario.Env) model.Observation 
 	if err != nil {
 		return model.Failed(err)
 	}
-	return model.Saw(ok && strings.Contains(output, c.Prints), "%s answers: %s", pod.Name, Quote(output))
+	return model.Saw(ok && strings.Contains(output, c.Prints), "%s answers: %s", pod.Name, Quote(output)).
+		With("$ " + script.Join(c.Command...) + "\n" + output)
 }

@@ -29,9 +29,9 @@ func (c Step) Observe(_ context.Context, env *scenario.Env) model.Observation {
 		return model.Failed(err)
 	}
 	if result.OK {
-		return model.Saw(holds, "%s succeeded%s%s", c.ID, why, prefixed(": ", Quote(result.Output)))
+		return model.Saw(holds, "%s succeeded%s%s", c.ID, why, prefixed(": ", Quote(result.Output))).With(result.Output)
 	}
-	return model.Saw(holds, "%s failed%s: %s", c.ID, why, Quote(result.Output))
+	return model.Saw(holds, "%s failed%s: %s", c.ID, why, Quote(result.Output)).With(result.Output)
 }
 
 func prefixed(prefix, text string) string {

@@ -4,10 +4,11 @@ package check
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
+
+	"github.com/kuberepro/kuberepro/internal/redact"
 )
 
 // condition is a CEL expression over one variable, which is named as the check is.
@@ -70,9 +71,9 @@ const longestQuote = 600
 
 // Quote makes what a cluster said fit on one line of a message.
 func Quote(text string) string {
-	text = strings.Join(strings.Fields(text), " ")
-	if utf8.RuneCountInString(text) > longestQuote {
-		return string([]rune(text)[:longestQuote]) + "..."
+	text, cut := redact.Cut(strings.Join(strings.Fields(text), " "), longestQuote)
+	if cut {
+		return text + " ..."
 	}
 	return text
 }

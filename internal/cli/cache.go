@@ -37,10 +37,10 @@ func (a *app) cacheCommand() *cobra.Command {
 			if err != nil {
 				return failed(err)
 			}
-			return failed(printEntries(cmd.OutOrStdout(), entries, "in "+store.Root()))
+			return failed(printEntries(a.out(cmd), entries, "in "+store.Root()))
 		}),
 	}
-	cmd.AddCommand(pruneCommand(), a.importCommand())
+	cmd.AddCommand(a.pruneCommand(), a.importCommand())
 	return cmd
 }
 
@@ -54,7 +54,7 @@ func printEntries(w io.Writer, entries []cache.Entry, closing string) error {
 	return table.Flush()
 }
 
-func pruneCommand() *cobra.Command {
+func (a *app) pruneCommand() *cobra.Command {
 	var unused time.Duration
 	var all bool
 	cmd := &cobra.Command{
@@ -69,7 +69,7 @@ func pruneCommand() *cobra.Command {
 			if err != nil {
 				return failed(err)
 			}
-			return failed(printEntries(cmd.OutOrStdout(), removed, "removed"))
+			return failed(printEntries(a.out(cmd), removed, "removed"))
 		}),
 	}
 	cmd.Flags().DurationVar(&unused, "unused", 30*24*time.Hour, "remove built entries that have not been used for this long")
@@ -103,7 +103,7 @@ func (a *app) importCommand() *cobra.Command {
 				if _, err := (charts.Store{Cache: store, Project: project}).Import(cmd.Context(), chart, from); err != nil {
 					errs = append(errs, err)
 				} else {
-					fmt.Fprintf(cmd.OutOrStdout(), "%s chart %s is in the cache\n", project.Title, chart.Version)
+					fmt.Fprintf(a.out(cmd), "%s chart %s is in the cache\n", project.Title, chart.Version)
 				}
 			}
 			return failed(errors.Join(errs...))

@@ -14,15 +14,20 @@ import (
 
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/model"
-	"github.com/kuberepro/kuberepro/internal/report"
+	"github.com/kuberepro/kuberepro/internal/redact"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 )
 
 // app is what every command works with.
 type app struct {
-	suite scenario.Suite
-	known *catalog.Catalog
+	suite   scenario.Suite
+	known   *catalog.Catalog
+	seed    redact.Seed
+	secrets *redact.Redactor
 }
+
+// out is the standard output, for text that may quote the host or a cluster.
+func (a *app) out(cmd *cobra.Command) io.Writer { return a.secrets.Messages(cmd.OutOrStdout()) }
 
 // exit is an error that chooses the exit code. Any other error is a wrong call.
 type exit struct {
@@ -45,7 +50,9 @@ func Main(suite scenario.Suite, args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	a := &app{suite: suite}
+	a := &app{suite: suite, seed: redact.FromEnvironment(os.Environ())}
+	a.secrets = redact.New(a.seed)
+	stderr = a.secrets.Messages(stderr)
 	root := &cobra.Command{
 		Use:   "kuberepro",
 		Short: "Reproduce Kubernetes bug reports, and their fixes, on real kind clusters",
@@ -55,7 +62,8 @@ func Main(suite scenario.Suite, args []string, stdout, stderr io.Writer) int {
 		},
 		SilenceUsage: true, SilenceErrors: true,
 	}
-	root.AddCommand(a.runCommand(), a.listCommand(), a.setupCommand(), a.doctorCommand(), a.cleanCommand(),
+	root.AddCommand(a.runCommand(), a.listCommand(), a.describeCommand(), a.reportCommand(), a.verifyCommand(),
+		a.setupCommand(), a.doctorCommand(), a.cleanCommand(),
 		a.cacheCommand(), versionCommand(), a.workerCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -70,7 +78,7 @@ func Main(suite scenario.Suite, args []string, stdout, stderr io.Writer) int {
 		ending = exit{model.ExitUsage, err}
 	}
 	if ending.err != nil {
-		fmt.Fprintln(stderr, "kuberepro:", report.Printable(ending.err.Error()))
+		fmt.Fprintln(stderr, "kuberepro:", model.Printable(ending.err.Error()))
 	}
 	return ending.code
 }

@@ -55,7 +55,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			found, err := a.findEngine(cmd.Context())
-			return examine(cmd.OutOrStdout(), found, err, true)
+			return examine(a.out(cmd), found, err, true)
 		},
 	}
 }
@@ -92,14 +92,14 @@ func (a *app) cleanCommand() *cobra.Command {
 			if err != nil {
 				return failed(err)
 			}
-			if err = sweep(s, cmd.OutOrStdout()); err == nil && images {
+			if err = sweep(s, a.out(cmd)); err == nil && images {
 				var removed []string
 				if removed, err = cluster.RemoveNodeImages(cmd.Context(), s.Engine); err == nil {
-					fmt.Fprintf(cmd.OutOrStdout(), "node images removed: %d\n", len(removed))
+					fmt.Fprintf(a.out(cmd), "node images removed: %d\n", len(removed))
 				}
 			}
 			if err = errors.Join(err, s.Close()); err == nil {
-				fmt.Fprintf(cmd.OutOrStdout(), "%s has no abandoned cluster\n", s.Engine)
+				fmt.Fprintf(a.out(cmd), "%s has no abandoned cluster\n", s.Engine)
 			}
 			return failed(err)
 		},

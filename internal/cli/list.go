@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kuberepro/kuberepro/internal/casepage"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
 )
@@ -54,6 +55,22 @@ func (a *app) listCommand() *cobra.Command {
 	selectionFlags(cmd, &selection)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+func (a *app) describeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "describe CASE",
+		Short: "Describe a case in Markdown: its cause, its symptom, and what does and does not cure it",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, cases []string) error {
+			items, err := plan.Make(a.suite, a.known, plan.Selection{Cases: cases})
+			if err != nil {
+				return err
+			}
+			_, err = io.WriteString(cmd.OutOrStdout(), casepage.Markdown(items[0].Of))
+			return failed(err)
+		},
+	}
 }
 
 func listingOf(items []plan.Item) listing {

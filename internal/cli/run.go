@@ -112,22 +112,19 @@ func (a *app) run(cmd *cobra.Command, f runFlags) error {
 	fmt.Fprintf(log, "cells: %d, jobs: %d, engine: %s, source: %s\n", len(items), f.jobs, s.Engine, session.Build)
 
 	r := &runner.Runner{
-		Run:     model.Run{ID: id, Started: started, ToolVersion: toolVersion(), Source: string(session.Build), Engine: s.Engine.String()},
-		Session: s, Folder: folder, Jobs: f.jobs, Display: progress.New(log, len(items)),
+		Run:   model.Run{ID: id, Started: started, ToolVersion: toolVersion(), Source: string(session.Build), Engine: s.Engine.String()},
+		Known: a.known, Seed: a.seed, Session: s, Folder: folder, Jobs: f.jobs, Display: progress.New(log, len(items)),
 	}
 	results, err := r.Execute(ctx, items)
 	r.Display.Close()
 	fmt.Fprintln(log)
-	if err := errors.Join(err, s.Close(), report.Summary(cmd.OutOrStdout(), results, folder)); err != nil {
+	if err := errors.Join(err, s.Close(), report.Summary(a.out(cmd), results, folder)); err != nil {
 		return failed(err)
 	}
 	if ctx.Err() != nil {
 		return failed(errors.New("interrupted"))
 	}
-	if code := model.ExitCode(results.Cells, f.strict); code != model.ExitAsExpected {
-		return exit{code: code}
-	}
-	return nil
+	return exitFor(results.Cells, f.strict)
 }
 
 func (a *app) workerCommand() *cobra.Command {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"k8s.io/client-go/rest"
@@ -108,6 +109,12 @@ func (c *Cluster) Delete() error {
 	}
 	c.servers = nil
 	return errors.Join(err, os.RemoveAll(c.Dir))
+}
+
+// Nodes names the cluster's containers, stopped ones too.
+func (c *Cluster) Nodes(ctx context.Context) ([]string, error) {
+	names, err := c.Engine.Run(ctx, "ps", "--all", "--filter", "label="+clusterLabel+"="+c.Name, "--format", "{{.Names}}")
+	return strings.Fields(names), err
 }
 
 // OnNode runs a program in a node's container and returns its output.

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -44,6 +45,25 @@ func LoadProfile(profile string) (*v1alpha4.Cluster, error) {
 		config.KubeadmConfigPatches = append(patches, config.KubeadmConfigPatches...)
 	}
 	return config, nil
+}
+
+// ProfileText gives a profile as it is written, for kind's own node images.
+func ProfileText(profile string) string {
+	data, _ := clusters.FS.ReadFile("profiles/" + profile + ".yaml") // LoadProfile reports one that is missing
+	return string(data)
+}
+
+// Stage does what Create does before it calls kind, and gives the configuration for the kind command.
+// Call Delete afterwards.
+func (c *Cluster) Stage(ctx context.Context) ([]byte, error) {
+	config, err := c.kindConfig()
+	if err != nil {
+		return nil, err
+	}
+	if err := c.serveMirror(ctx); err != nil {
+		return nil, err
+	}
+	return yaml.Marshal(config)
 }
 
 // shared is the folder that the nodes see as /kuberepro.

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"time"
 
 	"helm.sh/helm/v3/pkg/action"
 	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/release"
 	"helm.sh/helm/v3/pkg/storage/driver"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/discovery"
@@ -27,40 +27,50 @@ const DefaultTimeout = 5 * time.Minute
 type Release struct {
 	Cluster         *rest.Config
 	Name, Namespace string
+	Log             func(line string) // gets what `helm --debug` would print
 }
 
 // Apply installs the chart, or upgrades the release to it, with exactly these values, of which the later win.
-// It does not wait for the workloads.
-func (r Release) Apply(ctx context.Context, source Chart, valuesYAML []string) error {
+// It does not wait for the workloads. It gives what it rendered, hooks included, even if that could not be applied.
+func (r Release) Apply(ctx context.Context, source Chart, valuesYAML []string) (rendered string, err error) {
 	chart, err := source.load()
 	if err != nil {
-		return err
+		return "", err
 	}
 	values := chartutil.Values{}
 	for _, text := range valuesYAML {
 		later, err := chartutil.ReadValues([]byte(text))
 		if err != nil {
-			return fmt.Errorf("values: %w", err)
+			return "", fmt.Errorf("values: %w", err)
 		}
 		values = chartutil.MergeTables(later, values)
 	}
 	config, err := r.configuration()
 	if err != nil {
-		return err
+		return "", err
 	}
 
 	if _, err := config.Releases.History(r.Name); errors.Is(err, driver.ErrReleaseNotFound) {
 		install := action.NewInstall(config)
 		install.ReleaseName, install.Namespace, install.CreateNamespace, install.Timeout = r.Name, r.Namespace, true, DefaultTimeout
-		_, err = install.RunWithContext(ctx, chart, values)
-		return err
+		return manifestOf(install.RunWithContext(ctx, chart, values))
 	} else if err != nil {
-		return err
+		return "", err
 	}
 	upgrade := action.NewUpgrade(config)
 	upgrade.Namespace, upgrade.ResetValues, upgrade.Timeout = r.Namespace, true, DefaultTimeout
-	_, err = upgrade.RunWithContext(ctx, r.Name, chart, values)
-	return err
+	return manifestOf(upgrade.RunWithContext(ctx, r.Name, chart, values))
+}
+
+func manifestOf(made *release.Release, err error) (string, error) {
+	if made == nil {
+		return "", err
+	}
+	text := made.Manifest
+	for _, hook := range made.Hooks {
+		text += fmt.Sprintf("---\n# Source: %s\n%s\n", hook.Path, hook.Manifest)
+	}
+	return text, err
 }
 
 // Uninstall does what `helm uninstall` does. Helm cannot be stopped: when the context ends
@@ -87,7 +97,7 @@ func (r Release) Uninstall(ctx context.Context, timeout time.Duration, noHooks b
 
 func (r Release) configuration() (*action.Configuration, error) {
 	config := &action.Configuration{}
-	return config, config.Init(getter{r}, r.Namespace, "secret", log.Printf)
+	return config, config.Init(getter{r}, r.Namespace, "secret", func(format string, args ...any) { r.Log(fmt.Sprintf(format, args...)) })
 }
 
 // getter hands Helm the cluster. Its namespace is the one that places a chart's objects.

@@ -49,6 +49,16 @@ func (s Spec) Image() (v1.Image, error) {
 	return mutate.AppendLayers(base, layers...)
 }
 
+// Digest is the image's.
+func (s Spec) Digest() (string, error) {
+	img, err := s.Image()
+	if err != nil {
+		return "", err
+	}
+	digest, err := img.Digest()
+	return digest.String(), err
+}
+
 // Matches reports whether one of the names is that of the image ref, however either is abbreviated.
 func Matches(names []string, ref string) bool {
 	repository, tag := split(ref)

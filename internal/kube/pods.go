@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -48,8 +49,11 @@ func HasRun(status corev1.ContainerStatus) bool {
 
 const longestLogLine = 1 << 20
 
-// LogSince gives the lines that a container's latest run has written since a moment.
-func (c *Client) LogSince(ctx context.Context, pod *corev1.Pod, container string, since time.Time) ([]string, error) {
+// LogLine is a line of a container's log.
+type LogLine struct{ Stamp, Text string }
+
+// FindInLog gives the first line that matches, of those that a container's latest run has written since a moment.
+func (c *Client) FindInLog(ctx context.Context, pod *corev1.Pod, container string, since time.Time, wanted *regexp.Regexp) (*LogLine, error) {
 	// The API cuts at whole seconds, so the timestamps make the exact cut.
 	options := &corev1.PodLogOptions{Container: container, Timestamps: true, SinceTime: &metav1.Time{Time: since}}
 	stream, err := c.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).Stream(ctx)
@@ -57,16 +61,15 @@ func (c *Client) LogSince(ctx context.Context, pod *corev1.Pod, container string
 		return nil, err
 	}
 	defer stream.Close()
-	var lines []string
 	scanner := bufio.NewScanner(stream)
 	scanner.Buffer(nil, longestLogLine)
 	for scanner.Scan() {
 		stamp, line, _ := strings.Cut(scanner.Text(), " ")
-		if at, err := time.Parse(time.RFC3339Nano, stamp); err == nil && !at.Before(since) {
-			lines = append(lines, line)
+		if at, err := time.Parse(time.RFC3339Nano, stamp); err == nil && !at.Before(since) && wanted.MatchString(line) {
+			return &LogLine{stamp, line}, nil
 		}
 	}
-	return lines, scanner.Err()
+	return nil, scanner.Err()
 }
 
 // Exec runs a command in a container. The error is for a command that could not be run, not for one that failed.

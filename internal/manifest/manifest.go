@@ -21,9 +21,29 @@ type Set struct {
 	Patches   []string // strategic merge patches; one that matches nothing is an error
 }
 
-// Render gives the manifests as one YAML stream. A single file with no changes is given as it is.
+// Plain reports whether the set is a single file with no changes.
+func (s Set) Plain() bool {
+	return len(s.Resources) == 1 && len(s.Retag)+len(s.Patches) == 0 && path.Ext(s.Resources[0]) == ".yaml"
+}
+
+// Kustomization is the kustomization.yaml that renders the set, if upstream's files are in the folder.
+func (s Set) Kustomization(folder string) ([]byte, error) {
+	var top types.Kustomization
+	for _, resource := range s.Resources {
+		top.Resources = append(top.Resources, path.Join(folder, resource))
+	}
+	for _, image := range s.Retag {
+		top.Images = append(top.Images, types.Image{Name: image, NewTag: s.Tag})
+	}
+	for _, patch := range s.Patches {
+		top.Patches = append(top.Patches, types.Patch{Patch: patch})
+	}
+	return yaml.Marshal(top)
+}
+
+// Render gives the manifests as one YAML stream. A plain set is given as it is.
 func (s Set) Render() ([]byte, error) {
-	if len(s.Resources) == 1 && len(s.Retag)+len(s.Patches) == 0 && path.Ext(s.Resources[0]) == ".yaml" {
+	if s.Plain() {
 		return fs.ReadFile(s.Files, s.Resources[0])
 	}
 
@@ -43,17 +63,7 @@ func (s Set) Render() ([]byte, error) {
 		return nil, err
 	}
 
-	var top types.Kustomization
-	for _, resource := range s.Resources {
-		top.Resources = append(top.Resources, path.Join(upstream, resource))
-	}
-	for _, image := range s.Retag {
-		top.Images = append(top.Images, types.Image{Name: image, NewTag: s.Tag})
-	}
-	for _, patch := range s.Patches {
-		top.Patches = append(top.Patches, types.Patch{Patch: patch})
-	}
-	data, err := yaml.Marshal(top)
+	data, err := s.Kustomization(upstream)
 	if err != nil {
 		return nil, err
 	}

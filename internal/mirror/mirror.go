@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"os"
 	"regexp"
@@ -26,9 +27,10 @@ type Mirror struct {
 	images    []served
 	onMissing func(ref string)
 
-	mu     sync.Mutex
-	pulled []model.Substitution
-	limits []limit
+	mu      sync.Mutex
+	pulled  []model.Substitution
+	digests map[string]string // of the images pulled
+	limits  []limit
 }
 
 type served struct {
@@ -39,7 +41,7 @@ type served struct {
 
 // New makes a mirror of the images. It calls onMissing when it is asked for any other.
 func New(specs []image.Spec, onMissing func(ref string)) (*Mirror, error) {
-	m := &Mirror{onMissing: onMissing}
+	m := &Mirror{onMissing: onMissing, digests: map[string]string{}}
 	for _, spec := range specs {
 		s, err := prepare(spec)
 		if err != nil {
@@ -76,6 +78,13 @@ func (m *Mirror) Substitutions() []model.Substitution {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.Clone(m.pulled)
+}
+
+// Digests gives the digest of each image that was pulled, by the name that it was asked for.
+func (m *Mirror) Digests() map[string]string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return maps.Clone(m.digests)
 }
 
 var route = regexp.MustCompile(`^/v2/(.+)/(manifests|blobs)/([^/]+)$`)
@@ -116,18 +125,20 @@ func (m *Mirror) serveManifest(w http.ResponseWriter, r *http.Request, ref, iden
 			refuse(w, http.StatusNotFound, transport.ManifestUnknownErrorCode, "the mirror does not have "+ref)
 			return
 		}
-		m.notePull(ref, m.images[i].Substitution)
+		m.notePull(ref, m.images[i])
 	}
 	w.Header().Set("Content-Type", string(types.OCIManifestSchema1))
 	send(w, r, m.images[i].digest, bytes.NewReader(m.images[i].manifest))
 }
 
-func (m *Mirror) notePull(ref string, differs *model.Substitution) {
+func (m *Mirror) notePull(ref string, pulled served) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.digests[ref] = pulled.digest
+	differs := pulled.Substitution
 	if differs == nil {
 		return
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	if s := (model.Substitution{Kind: differs.Kind, Detail: ref + ": " + differs.Detail}); !slices.Contains(m.pulled, s) {
 		m.pulled = append(m.pulled, s)
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -84,14 +85,35 @@ func satisfies(version, constraint string) bool {
 	return err == nil && want.Check(have)
 }
 
-// CompareVersions orders versions by number, and anything else as text.
+// CompareVersions orders versions by number, and anything else after them as text.
 func CompareVersions(a, b string) int {
-	left, errLeft := semver.NewVersion(a)
-	right, errRight := semver.NewVersion(b)
-	if errLeft != nil || errRight != nil {
-		return strings.Compare(a, b)
+	left, _ := semver.NewVersion(a) // nil if it is none
+	right, _ := semver.NewVersion(b)
+	return cmp.Or(compareParsed(left, right), strings.Compare(a, b))
+}
+
+// SortVersions gives the versions once each, in order, with anything that is no version after them.
+func SortVersions(versions []string) []string {
+	distinct := slices.Compact(slices.Sorted(slices.Values(versions)))
+	parsed := make(map[string]*semver.Version, len(distinct))
+	for _, version := range distinct {
+		parsed[version], _ = semver.NewVersion(version) // nil if it is none
 	}
-	return left.Compare(right)
+	slices.SortStableFunc(distinct, func(a, b string) int { return compareParsed(parsed[a], parsed[b]) })
+	return distinct
+}
+
+func compareParsed(a, b *semver.Version) int {
+	switch {
+	case a != nil && b != nil:
+		return a.Compare(b)
+	case a != nil:
+		return -1
+	case b != nil:
+		return 1
+	default:
+		return 0
+	}
 }
 
 // Rule is what is expected in a range of cells.

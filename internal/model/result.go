@@ -38,11 +38,14 @@ type Result struct {
 	Title          string         `json:"title"`
 	Report         string         `json:"report,omitempty"`
 	Cause          Cause          `json:"cause"`
+	Why            string         `json:"why,omitempty"` // the cause, in the case's words
 	Verdict        Verdict        `json:"verdict"`
 	Expected       Verdict        `json:"expected"`
 	Reason         string         `json:"reason"`
 	ExpectedReason string         `json:"expectedReason,omitempty"` // a regular expression
 	Observed       string         `json:"observed,omitempty"`       // what the check that held saw
+	Steps          []string       `json:"steps,omitempty"`          // of the set-up and the trigger, as far as they ran
+	Checks         []Sighting     `json:"checks,omitempty"`         // of the deciding round
 	Fixes          []FixResult    `json:"fixes"`
 	Substitutions  []Substitution `json:"substitutions"`
 	Seconds        float64        `json:"seconds"`
@@ -51,14 +54,17 @@ type Result struct {
 
 // FixResult is what one fix did.
 type FixResult struct {
-	Name           string  `json:"name"`
-	Kind           FixKind `json:"kind"`
-	Documented     bool    `json:"documented,omitempty"`
-	Outcome        Outcome `json:"outcome"`
-	Expected       Outcome `json:"expected"`
-	Reason         string  `json:"reason"`
-	ExpectedReason string  `json:"expectedReason,omitempty"`
-	Observed       string  `json:"observed,omitempty"`
+	Name           string     `json:"name"`
+	About          string     `json:"about,omitempty"`
+	Kind           FixKind    `json:"kind"`
+	Documented     bool       `json:"documented,omitempty"`
+	Outcome        Outcome    `json:"outcome"`
+	Expected       Outcome    `json:"expected"`
+	Reason         string     `json:"reason"`
+	ExpectedReason string     `json:"expectedReason,omitempty"`
+	Observed       string     `json:"observed,omitempty"`
+	Steps          []string   `json:"steps,omitempty"`
+	Checks         []Sighting `json:"checks,omitempty"`
 }
 
 // SubstitutionKind sorts the ways in which a cell differs from the reporter's world.
@@ -81,10 +87,23 @@ type Substitution struct {
 	Detail string           `json:"detail"`
 }
 
+func (s Substitution) String() string { return string(s.Kind) + ": " + s.Detail }
+
 // Substituted reports whether the cell has a substitution of that kind.
 func (r Result) Substituted(kind SubstitutionKind) bool {
 	return slices.ContainsFunc(r.Substitutions, func(s Substitution) bool { return s.Kind == kind })
 }
+
+// Place names the cell within its case.
+func (r Result) Place() string {
+	if r.Version == "" {
+		return "Kubernetes " + r.Kubernetes
+	}
+	return r.Version + " on Kubernetes " + r.Kubernetes
+}
+
+// Failed reports whether the cell has a trouble or a surprise.
+func (r Result) Failed() bool { return len(r.Troubles()) > 0 || len(r.Surprises()) > 0 }
 
 // Troubles says why the cell, or one of its fixes, could not be judged.
 func (r Result) Troubles() []string {
@@ -130,6 +149,9 @@ func (r Result) Surprises() []string {
 }
 
 func matches(expression, text string) bool {
+	if expression == "" {
+		return true
+	}
 	matched, err := regexp.MatchString(expression, text)
 	return matched && err == nil
 }

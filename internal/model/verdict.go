@@ -15,6 +15,9 @@ const (
 	NotRun       Verdict = "not-run"       // an artifact was not to be had, or the run was interrupted
 )
 
+// AllVerdicts lists the verdicts in the order of a legend.
+var AllVerdicts = []Verdict{Reproduced, NotAffected, OtherFailure, Unsupported, Error, NotRun}
+
 // Outcome is what a cell showed after one fix.
 type Outcome string
 
@@ -28,6 +31,9 @@ const (
 	AlreadySet      Outcome = "already-set"   // the set-up already has what the fix would change
 	FixError        Outcome = "error"         // trouble of ours: nothing is known about the fix
 )
+
+// AllOutcomes lists the outcomes in the order of a legend.
+var AllOutcomes = []Outcome{Recovered, Partial, Ineffective, FixOtherFailure, AlreadySet, Unavailable, FixError}
 
 // Finding is a row of the decision table, before it is named as a verdict or an outcome.
 type Finding int

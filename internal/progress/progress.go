@@ -25,7 +25,11 @@ type Display interface {
 
 // New gives the display that suits the output.
 func New(w io.Writer, cells int) Display {
-	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
+	underneath := w
+	if wrapper, ok := w.(interface{ Unwrap() io.Writer }); ok {
+		underneath = wrapper.Unwrap()
+	}
+	if file, ok := underneath.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
 		return newLive(w, cells, func() (int, int) {
 			width, height, err := term.GetSize(int(file.Fd()))
 			if err != nil || width == 0 {
@@ -49,7 +53,7 @@ func clock(d time.Duration) string {
 	return fmt.Sprintf("%2d:%02d", int(d.Minutes()), int(d.Seconds())%60)
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(report.Printable(text)), " ") }
+func oneLine(text string) string { return strings.Join(strings.Fields(model.Printable(text)), " ") }
 
 // countInterval is how often a log is told of a count that keeps rising, such as packages compiled.
 const countInterval = 30 * time.Second

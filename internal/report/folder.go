@@ -1,4 +1,4 @@
-// Package report renders results. It imports nothing of ours but the model.
+// Package report reads, merges and renders results. It knows nothing of clusters or cases.
 package report
 
 import (
@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/kuberepro/kuberepro/internal/matrix"
 	"github.com/kuberepro/kuberepro/internal/model"
 )
 
@@ -17,8 +20,10 @@ import (
 const (
 	ResultsFile = "results.json"
 	MatrixFile  = "matrix.md"
+	SVGFile     = "matrix.svg"
+	PageFile    = "index.html"
+	JUnitFile   = "junit.xml"
 	CellsDir    = "cells"
-	cellFile    = "result.json"
 )
 
 // Folder is a run folder.
@@ -26,7 +31,7 @@ type Folder string
 
 // Vacant refuses a folder in which a run would overwrite something.
 func (f Folder) Vacant() error {
-	for _, name := range []string{ResultsFile, MatrixFile, CellsDir} {
+	for _, name := range []string{ResultsFile, MatrixFile, SVGFile, PageFile, JUnitFile, CellsDir} {
 		if _, err := os.Lstat(filepath.Join(string(f), name)); err == nil {
 			return fmt.Errorf("%s already has %s, and a run overwrites nothing; choose another folder", f, name)
 		} else if !errors.Is(err, fs.ErrNotExist) {
@@ -36,31 +41,40 @@ func (f Folder) Vacant() error {
 	return nil
 }
 
-// Write writes results.json and the reports.
-func (f Folder) Write(results model.Results) error {
-	if err := writeJSON(filepath.Join(string(f), ResultsFile), results); err != nil {
-		return err
-	}
-	return replace(filepath.Join(string(f), MatrixFile), []byte(Markdown(results)))
+// Comparison is how results differ from those of an earlier run.
+type Comparison struct{ Changes []string }
+
+// view is what every rendering starts from.
+type view struct {
+	Runs    []model.Run
+	Totals  totals
+	Cases   []*matrix.Case
+	Against *Comparison
 }
 
-// WriteCell puts a cell's result in its bundle, if it has one.
-func (f Folder) WriteCell(result model.Result) error {
-	if result.Evidence == "" {
-		return nil
-	}
-	return writeJSON(filepath.Join(string(f), result.Evidence, cellFile), result)
-}
-
-func writeJSON[T model.Result | model.Results](path string, value T) error {
+// Render gives the files of a run folder. The comparison may be nil.
+func Render(results model.Results, against *Comparison) (map[string][]byte, error) {
+	v := view{results.Runs, count(matrix.Counted(results.Cells)), matrix.Cases(results.Cells), against}
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
+	errJSON := encoder.Encode(results)
+	junit, errJUnit := v.junit()
+	return map[string][]byte{ResultsFile: data.Bytes(), MatrixFile: v.markdown(), SVGFile: v.svg(), PageFile: v.page(), JUnitFile: junit},
+		errors.Join(errJSON, errJUnit)
+}
+
+// Write writes results.json and the reports.
+func (f Folder) Write(results model.Results, against *Comparison) error {
+	files, err := Render(results, against)
+	if err != nil {
 		return err
 	}
-	return replace(path, data.Bytes())
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		err = errors.Join(err, replace(filepath.Join(string(f), name), files[name]))
+	}
+	return err
 }
 
 // replace writes a file whole or not at all.

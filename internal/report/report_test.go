@@ -26,7 +26,7 @@ func sample() model.Results {
 }
 
 func TestMarkdown(t *testing.T) {
-	g, page := NewWithT(t), Markdown(sample())
+	g, page := NewWithT(t), string(sample().markdown())
 	g.Expect(page).To(ContainSubstring(`| app | Kubernetes 1.9.1 | Kubernetes 1.34.3 |
 |---|---|---|
 | 1.9.0 |  | reproduced (reduced chart) |

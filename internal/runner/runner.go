@@ -10,9 +10,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/evidence"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/progress"
+	"github.com/kuberepro/kuberepro/internal/redact"
 	"github.com/kuberepro/kuberepro/internal/report"
 	"github.com/kuberepro/kuberepro/internal/session"
 	"github.com/kuberepro/kuberepro/internal/suite"
@@ -22,11 +25,14 @@ import (
 // Runner is one run.
 type Runner struct {
 	Run     model.Run
+	Known   *catalog.Catalog
+	Seed    redact.Seed
 	Session *session.Session
 	Folder  report.Folder
 	Jobs    int
 	Display progress.Display
 
+	secrets *redact.Redactor
 	mu      sync.Mutex
 	results model.Results
 	trouble error // in cleaning up or in saving the results
@@ -35,11 +41,12 @@ type Runner struct {
 // Execute runs the cells. One cell is prepared at a time, the cheapest first, while others run.
 // The folder is rewritten as each cell ends, so that even a killed run leaves its results whole.
 func (r *Runner) Execute(ctx context.Context, items []plan.Item) (model.Results, error) {
+	r.secrets = redact.New(r.Seed)
 	r.results = model.Results{SchemaVersion: model.SchemaVersion, Runs: []model.Run{r.Run}}
 	for _, item := range items {
 		r.results.Cells = append(r.results.Cells, item.Unrun(r.Run.ID))
 	}
-	if err := r.Folder.Write(r.results); err != nil {
+	if err := r.Folder.Write(r.results, nil); err != nil {
 		return r.results, err
 	}
 
@@ -59,6 +66,10 @@ func (r *Runner) Execute(ctx context.Context, items []plan.Item) (model.Results,
 	}
 	close(orders)
 	workers.Wait()
+	// Only now is each case's affected range known, which its drafts give.
+	for _, result := range r.results.Cells {
+		r.note(r.finish(result))
+	}
 	return r.results, r.trouble
 }
 
@@ -72,15 +83,16 @@ func (r *Runner) cheapestFirst(items []plan.Item) []plan.Item {
 
 func (r *Runner) prepare(ctx context.Context, item plan.Item) (suite.Order, bool) {
 	if ctx.Err() != nil {
-		r.abandon(ctx, item.Cell, context.Cause(ctx), "")
+		r.abandon(ctx, item.Cell, context.Cause(ctx))
 		return suite.Order{}, false
 	}
 	job, err := r.Session.Prepare(ctx, item, func(doing string) { r.Display.Doing(item.Cell, doing) })
 	if err != nil {
-		r.abandon(ctx, item.Cell, err, "")
+		r.abandon(ctx, item.Cell, err)
 		return suite.Order{}, false
 	}
 	job.Run, job.Bundle = r.Run.ID, filepath.Join(string(r.Folder), bundleOf(item.Cell))
+	job.ToolVersion, job.Secrets = r.Run.ToolVersion, r.Seed
 	r.Display.Queued(item.Cell)
 	return suite.Order{Cell: item.Cell, AllFixes: item.AllFixes, Job: job}, true
 }
@@ -89,23 +101,22 @@ func bundleOf(cell model.Cell) string { return path.Join(report.CellsDir, cell.I
 
 func (r *Runner) run(ctx context.Context, order suite.Order) {
 	if ctx.Err() != nil {
-		r.abandon(ctx, order.Cell, context.Cause(ctx), "")
+		r.abandon(ctx, order.Cell, context.Cause(ctx))
 		return
 	}
-	result, err := delegate(ctx, order, func(doing string) { r.Display.Doing(order.Cell, doing) })
+	result, err := delegate(ctx, order, r.secrets, func(doing string) { r.Display.Doing(order.Cell, doing) })
 	if err != nil {
 		r.note(r.Session.DeleteClusters(order.Job.Prefix)) // which the worker could not
-		r.abandon(ctx, order.Cell, err, bundleOf(order.Cell))
+		r.abandon(ctx, order.Cell, err)
 		return
 	}
-	result.Evidence = bundleOf(order.Cell)
 	r.update(order.Cell, func(slot *model.Result) { *slot = result })
 }
 
 // abandon ends a cell that was not judged.
-func (r *Runner) abandon(ctx context.Context, cell model.Cell, cause error, evidence string) {
+func (r *Runner) abandon(ctx context.Context, cell model.Cell, cause error) {
 	r.update(cell, func(slot *model.Result) {
-		slot.Verdict, slot.Reason, slot.Evidence = model.Error, cause.Error(), evidence
+		slot.Verdict, slot.Reason = model.Error, cause.Error()
 		if _, unavailable := errors.AsType[supply.UnavailableError](cause); unavailable {
 			slot.Verdict = model.NotRun
 		} else if ctx.Err() != nil {
@@ -119,8 +130,16 @@ func (r *Runner) update(cell model.Cell, change func(*model.Result)) {
 	defer r.mu.Unlock()
 	slot := &r.results.Cells[slices.IndexFunc(r.results.Cells, func(result model.Result) bool { return result.Cell == cell })]
 	change(slot)
+	*slot = slot.MapText(r.secrets.String)
+	slot.Evidence = bundleOf(cell)
 	r.Display.Done(*slot)
-	r.trouble = cmp.Or(r.trouble, r.Folder.WriteCell(*slot), r.Folder.Write(r.results))
+	r.trouble = cmp.Or(r.trouble, r.finish(*slot), r.Folder.Write(r.results, nil))
+}
+
+// finish completes a cell's bundle, with what is known of its case so far.
+func (r *Runner) finish(result model.Result) error {
+	others := slices.DeleteFunc(slices.Clone(r.results.Cells), func(other model.Result) bool { return other.Case != result.Case })
+	return evidence.Finish(filepath.Join(string(r.Folder), result.Evidence), result, others, r.Known.BugReport(result.Project))
 }
 
 func (r *Runner) note(err error) {

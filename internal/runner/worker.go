@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/redact"
 	"github.com/kuberepro/kuberepro/internal/suite"
 )
 
@@ -29,7 +30,7 @@ const (
 
 // delegate starts this program again to run one cell. Neither kind nor Helm can be cancelled, and
 // Ginkgo runs one suite in a process, so each cell gets a process that can be killed.
-func delegate(ctx context.Context, order suite.Order, progress func(string)) (model.Result, error) {
+func delegate(ctx context.Context, order suite.Order, secrets *redact.Redactor, progress func(string)) (model.Result, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return model.Result{}, err
@@ -37,10 +38,12 @@ func delegate(ctx context.Context, order suite.Order, progress func(string)) (mo
 	if err := os.MkdirAll(order.Job.Bundle, 0o755); err != nil {
 		return model.Result{}, err
 	}
-	log, err := os.Create(filepath.Join(order.Job.Bundle, workerLog))
+	file, err := os.Create(filepath.Join(order.Job.Bundle, workerLog))
 	if err != nil {
 		return model.Result{}, err
 	}
+	defer file.Close()
+	log := secrets.Lines(file)
 	defer log.Close()
 	messages, theirEnd, err := os.Pipe()
 	if err != nil {

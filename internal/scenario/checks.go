@@ -27,13 +27,17 @@ type Checks []Check
 // false, so cheap checks should come first. No checks at all are false: nothing was observed.
 func (checks Checks) Observe(ctx context.Context, env *Env) model.Observation {
 	var seen, failures []string
+	var parts []model.Sighting
 	for _, check := range checks {
 		probe, cancel := context.WithTimeout(ctx, probeTimeout)
 		observation := check.Observe(probe, env)
 		cancel()
+		if parts = append(parts, observation.Parts...); len(observation.Parts) == 0 {
+			parts = append(parts, model.Sighting{Check: env.Expand(check.String()), Truth: observation.Truth, Seen: observation.Seen, Raw: observation.Raw})
+		}
 		switch observation.Truth {
 		case model.False:
-			return observation
+			return model.Observation{Truth: model.False, Seen: observation.Seen, Parts: parts}
 		case model.True:
 			seen = append(seen, observation.Seen)
 		default:
@@ -41,9 +45,11 @@ func (checks Checks) Observe(ctx context.Context, env *Env) model.Observation {
 		}
 	}
 	if len(failures) > 0 {
-		return model.Observation{Truth: model.Unknown, Seen: strings.Join(failures, "; ")}
+		return model.Observation{Truth: model.Unknown, Seen: strings.Join(failures, "; "), Parts: parts}
 	}
-	return model.Saw(len(checks) > 0, "%s", strings.Join(seen, "; "))
+	all := model.Saw(len(checks) > 0, "%s", strings.Join(seen, "; "))
+	all.Parts = parts
+	return all
 }
 
 func (checks Checks) String() string {

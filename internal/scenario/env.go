@@ -8,6 +8,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/mirror"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/redact"
 	"github.com/kuberepro/kuberepro/internal/supply"
 )
 
@@ -21,10 +22,18 @@ type Env struct {
 	Mirror   *mirror.Mirror
 	Files    fs.FS
 	Releases map[string]supply.Release
+	Secrets  *redact.Redactor // tell it of any secret that is not in a Secret, such as a session's token
+	Journal  Journal
 
 	since     time.Time
 	results   map[string]StepResult
 	variables map[string]string
+}
+
+// Journal keeps what steps hand to a cluster.
+type Journal interface {
+	Applied(name, text string)
+	HelmSaid(line string)
 }
 
 // StepResult is how a step ended that was allowed to fail.

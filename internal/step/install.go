@@ -33,7 +33,7 @@ func (r Release) With(values string) Release {
 }
 
 func (r Release) in(env *scenario.Env) helm.Release {
-	return helm.Release{Cluster: env.Cluster.Config, Name: r.Name, Namespace: r.Namespace}
+	return helm.Release{Cluster: env.Cluster.Config, Name: r.Name, Namespace: r.Namespace, Log: env.Journal.HelmSaid}
 }
 
 // Install installs the project, or upgrades it if it is there, and waits for its workloads.
@@ -86,22 +86,34 @@ func (s Install) fromChart(ctx context.Context, env *scenario.Env, chart helm.Ch
 	if err != nil {
 		return err
 	}
-	return s.Release.in(env).Apply(ctx, chart, values)
+	for i, text := range values {
+		env.Journal.Applied(s.Release.Values[i], text)
+	}
+	rendered, err := s.Release.in(env).Apply(ctx, chart, values)
+	env.Journal.Applied("helm-"+s.Release.Name+".yaml", rendered)
+	return err
+}
+
+// manifests is what the step applies where there is no chart.
+func (s Install) manifests(env *scenario.Env, release supply.Release) (set manifest.Set, flags []string, err error) {
+	set = manifest.Set{Files: os.DirFS(release.ManifestsDir), Resources: release.Manifests.Resources, Retag: release.Manifests.Retag, Tag: "v" + release.Program}
+	if len(s.Resources) > 0 {
+		set.Resources = s.Resources
+	}
+	flags = []string{"--namespace", release.Manifests.Namespace}
+	if release.Manifests.NeedServerSide(release.Program) {
+		flags = append(flags, "--server-side", "--force-conflicts")
+	}
+	set.Patches, err = readAll(env, s.Patches)
+	return set, flags, err
 }
 
 func (s Install) fromManifests(ctx context.Context, env *scenario.Env, release supply.Release) error {
 	namespace := release.Manifests.Namespace
 	env.Set("namespace", namespace)
-	patches, err := readAll(env, s.Patches)
+	set, flags, err := s.manifests(env, release)
 	if err != nil {
 		return err
-	}
-	set := manifest.Set{
-		Files: os.DirFS(release.ManifestsDir), Resources: release.Manifests.Resources,
-		Retag: release.Manifests.Retag, Tag: "v" + release.Program, Patches: patches,
-	}
-	if len(s.Resources) > 0 {
-		set.Resources = s.Resources
 	}
 	rendered, err := set.Render()
 	if err != nil {
@@ -112,15 +124,14 @@ func (s Install) fromManifests(ctx context.Context, env *scenario.Env, release s
 	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return err
 	}
-	apply := []string{"apply", "--namespace", namespace, "-f", "-"}
-	if release.Manifests.NeedServerSide(release.Program) {
-		apply = append(apply, "--server-side", "--force-conflicts")
-	}
-	if _, err := env.Cluster.Kubectl(ctx, bytes.NewReader(rendered), apply...); err != nil {
+	env.Journal.Applied("install-"+release.Program+".yaml", string(rendered))
+	if _, err := env.Cluster.Kubectl(ctx, bytes.NewReader(rendered), append([]string{"apply", "-f", "-"}, flags...)...); err != nil {
 		return err
 	}
-	return Kubectl("wait", "--for=condition=Established", "crd", "--all", "--timeout=1m").Do(ctx, env)
+	return crdsEstablished.Do(ctx, env)
 }
+
+var crdsEstablished = Kubectl("wait", "--for=condition=Established", "crd", "--all", "--timeout=1m")
 
 func readAll(env *scenario.Env, files []string) ([]string, error) {
 	var texts []string

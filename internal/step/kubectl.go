@@ -74,22 +74,26 @@ func (c Command) Do(ctx context.Context, env *scenario.Env) error {
 }
 
 func (c Command) output(ctx context.Context, env *scenario.Env) (string, error) {
-	input, err := read(env, c.Input)
+	args, input, err := c.expand(env)
 	if err != nil {
 		return "", err
 	}
-	if c.Template {
-		input = env.Expand(input)
-	}
-	var args []string
-	for _, arg := range c.Args {
-		args = append(args, env.Expand(arg))
-	}
+	env.Journal.Applied(c.Input, input)
 	output, err := env.Cluster.Kubectl(ctx, strings.NewReader(input), args...)
 	if err == nil && c.Capture != "" {
 		env.Set(c.Capture, output)
 	}
 	return output, classify(err)
+}
+
+func (c Command) expand(env *scenario.Env) (args []string, input string, err error) {
+	for _, arg := range c.Args {
+		args = append(args, env.Expand(arg))
+	}
+	if input, err = read(env, c.Input); c.Template {
+		input = env.Expand(input)
+	}
+	return args, input, err
 }
 
 // read gives a case's file, or nothing if none is named.

@@ -11,8 +11,10 @@ import (
 	"github.com/onsi/gomega"
 
 	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/evidence"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/redact"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 	"github.com/kuberepro/kuberepro/internal/session"
 	"github.com/kuberepro/kuberepro/internal/supply"
@@ -34,14 +36,21 @@ func Test(t ginkgo.GinkgoTestingT, cases scenario.Suite, selection plan.Selectio
 		return err
 	}
 
+	seed := redact.FromEnvironment(os.Environ())
 	for _, item := range items {
+		var job trial.Job
 		describe(item, hooks{
-			stop: context.Background(), progress: func(string) {}, finished: func(model.Result) {},
+			stop: context.Background(), progress: func(string) {},
+			finished: func(result model.Result) {
+				gomega.Expect(evidence.Finish(job.Bundle, result, nil, known.BugReport(item.Project))).To(gomega.Succeed())
+			},
 			prepare: func(ctx context.Context) trial.Job {
 				s, err := session.Open(ctx, known, session.Options{Source: source, Charts: supply.ChartsAuto})
 				gomega.Expect(err).NotTo(gomega.HaveOccurred())
 				ginkgo.DeferCleanup(func(ginkgo.SpecContext) error { return s.Close() }, ginkgo.NodeTimeout(3*time.Minute))
-				return prepare(ctx, s, item, out)
+				job = prepare(ctx, s, item, out)
+				job.ToolVersion, job.Secrets = "go test", seed
+				return job
 			},
 		})
 	}

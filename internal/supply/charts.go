@@ -51,12 +51,14 @@ func (s Supplier) addReleases(ctx context.Context, supplies *Supplies, project *
 		case project.Chart.Git == "":
 		case why == "":
 			release.Chart, release.ChartVersion = &helm.Chart{Dir: upstream[version.Version]}, chart.Version
+			release.ChartDigest, release.ChartRepo = chart.Digest, project.Upstream(*chart)
 		case s.Charts != ChartsUpstream && chart != nil && chart.Reduced != "":
 			dir, err := s.unpack(ctx, project, chart.Reduced)
 			if err != nil {
 				return err
 			}
 			release.Chart, release.ChartVersion = &helm.Chart{Dir: dir, Version: chart.Version}, chart.Version
+			release.ChartRepo = project.Upstream(*chart)
 			substitute(model.ReducedChart, "a small chart of ours with the hook and permissions of chart "+chart.Version)
 		case project.Manifests != nil && (s.Charts != ChartsUpstream || !allHaveCharts(versions)):
 			substitute(model.ReleaseManifests, "the release manifests of "+version.Version+" in place of a chart")

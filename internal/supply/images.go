@@ -77,7 +77,18 @@ func (s Supplier) addProgram(ctx context.Context, supplies *Supplies, project *c
 	roots := maps.Clone(s.Catalog.Images.Roots)
 	maps.Copy(roots, project.Build.Roots)
 	k := kitchen{s.Builder, roots, project.Files, programs, strings.NewReplacer("${version}", version)}
-	return k.add(ctx, supplies, project.Build.Images)
+	known, err := project.Find(version)
+	if err != nil {
+		return err
+	}
+	recipes := slices.Clone(project.Build.Images)
+	for i, recipe := range recipes {
+		if len(known.Env) > 0 && len(recipe.Programs) > 0 {
+			recipes[i].Env = slices.Concat(recipe.Env, known.Env)
+			recipes[i].About += fmt.Sprintf("; with %s, since %s", strings.Join(known.Env, " "), known.Why)
+		}
+	}
+	return k.add(ctx, supplies, recipes)
 }
 
 // kitchen has what a file's recipes refer to.

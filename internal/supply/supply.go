@@ -33,6 +33,8 @@ type Supplies struct {
 type Release struct {
 	Chart        *helm.Chart        `json:"chart,omitempty"`
 	ChartVersion string             `json:"chartVersion,omitempty"`
+	ChartDigest  string             `json:"chartDigest,omitempty"` // of upstream's chart, if that is the one at hand
+	ChartRepo    catalog.ChartRepo  `json:"chartRepo"`
 	Program      string             `json:"program"`
 	Manifests    *catalog.Manifests `json:"manifests,omitempty"`
 	ManifestsDir string             `json:"manifestsDir,omitempty"`

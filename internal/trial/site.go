@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"time"
 
@@ -29,6 +30,12 @@ type site struct {
 	standing bool            // the symptom was the last thing seen, and no fix is in effect
 	undo     scenario.Steps  // what takes back the fix that is in effect
 	unfixed  []kube.Workload // the workloads just before the latest fix
+
+	ready     time.Time
+	performed []string         // the steps begun since the cluster was made, or since the latest fix began
+	latest    []model.Sighting // of the latest decision
+	dumped    bool             // nothing has been done since the latest dump
+	doubtful  bool             // a fix ended in error here
 }
 
 // enter makes a fresh cluster the current one.
@@ -46,7 +53,7 @@ func (t *trial) enter(ctx context.Context, purpose string) error {
 	}
 	t.clusters++
 	name := fmt.Sprintf("%s-%d", t.job.Prefix, t.clusters)
-	s.env = &scenario.Env{Cell: t.Cell, Mirror: images, Files: t.Files, Releases: t.job.Supplies.Releases, Cluster: &cluster.Cluster{
+	s.env = &scenario.Env{Cell: t.Cell, Mirror: images, Files: t.Files, Releases: t.job.Supplies.Releases, Secrets: t.secrets, Journal: t.bundle, Cluster: &cluster.Cluster{
 		Name: name, Dir: filepath.Join(t.job.StateDir, name), Engine: t.job.Engine, NodeImage: t.job.NodeImage,
 		Profile: cmp.Or(t.Of.Profile, cluster.DefaultProfile), Mirror: images,
 	}}
@@ -56,9 +63,14 @@ func (t *trial) enter(ctx context.Context, purpose string) error {
 	if err := s.env.Cluster.Create(s.ctx); err != nil {
 		return fmt.Errorf("creating the cluster: %w", err)
 	}
+	s.ready = time.Now()
 	s.env.Mark()
+	t.secrets.Add(string(s.env.Cluster.Config.KeyData))
+	if t.nodes, err = evidence.NodesOf(s.ctx, s.env.Cluster.Kube); err != nil {
+		return err
+	}
 	go s.patrol()
-	return nil
+	return s.env.Cluster.Kube.WatchSecrets(s.ctx, t.secrets)
 }
 
 // leave saves the current cluster's state, and then deletes it.
@@ -68,10 +80,14 @@ func (t *trial) leave(ctx context.Context) error {
 		return nil
 	}
 	t.site = nil
+	if !s.dumped {
+		s.dump(ctx, fmt.Sprint("cluster-", t.clusters), s.doubtful)
+	}
 	s.announce("deleting the cluster")
 	s.fail(errors.New("the cluster was deleted"))
 	t.pulled = append(t.pulled, s.env.Mirror.Substitutions()...)
-	return errors.Join(t.bundle.Dump(ctx, fmt.Sprint("cluster-", t.clusters), s.env.Cluster), s.env.Cluster.Delete())
+	maps.Copy(t.digests, s.env.Mirror.Digests())
+	return s.env.Cluster.Delete()
 }
 
 func (s *site) announce(doing string) {
@@ -81,7 +97,8 @@ func (s *site) announce(doing string) {
 
 // record stops the cell if its evidence cannot be written.
 func (s *site) record(entry evidence.Entry) {
-	if err := s.trial.bundle.Add(entry); err != nil {
+	s.trial.bundle.Add(entry)
+	if err := s.trial.bundle.Err(); err != nil {
 		s.fail(err)
 	}
 }
@@ -93,6 +110,7 @@ func (s *site) perform(phase string, steps scenario.Steps) error {
 	}
 	for _, step := range steps {
 		described := s.env.Expand(step.String())
+		s.performed, s.dumped = append(s.performed, described), false
 		s.announce(phase + ": " + described)
 		ctx, cancel := context.WithTimeoutCause(s.ctx, stepTimeout, fmt.Errorf("it had not ended after %s", stepTimeout))
 		err := step.Do(ctx, s.env)
@@ -105,17 +123,17 @@ func (s *site) perform(phase string, steps scenario.Steps) error {
 }
 
 // provoke runs the trigger and watches, with no fix in effect.
-func (s *site) provoke(purpose string) (model.Decision, error) {
+func (s *site) provoke(purpose string) (finding, error) {
 	if err := s.perform(purpose+"trigger", s.trial.Of.Trigger); err != nil {
-		return model.Decision{}, err
+		return finding{}, err
 	}
-	decision, err := s.watch(purpose, nil)
-	s.standing = err == nil && decision.Finding == model.SymptomHolds
-	return decision, err
+	found, err := s.watch(purpose, nil)
+	s.standing = err == nil && found.Finding == model.SymptomHolds
+	return found, err
 }
 
 // watch makes rounds of observations until the judge decides. The fix is nil before any.
-func (s *site) watch(purpose string, fix *scenario.Fix) (model.Decision, error) {
+func (s *site) watch(purpose string, fix *scenario.Fix) (finding, error) {
 	s.announce(purpose + "watching")
 	c := s.trial.Of
 	judge, start := model.NewJudge(c.Timing, fix != nil), time.Now()
@@ -132,12 +150,13 @@ func (s *site) watch(purpose string, fix *scenario.Fix) (model.Decision, error) 
 
 		if decision, decided := judge.Observe(round); decided {
 			if err := s.sound(); err != nil {
-				return model.Decision{}, err
+				return finding{}, err
 			}
-			return decision, nil
+			s.latest = round.Sightings()
+			return finding{decision, s.latest}, nil
 		}
 		if err := scenario.Pause(s.ctx); err != nil {
-			return model.Decision{}, err
+			return finding{}, err
 		}
 	}
 }

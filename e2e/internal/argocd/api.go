@@ -36,6 +36,7 @@ func asAdmin(ctx context.Context, env *scenario.Env, server web.Server, probe fu
 		} else if err != nil {
 			return model.Observation{}, err
 		}
+		env.Secrets.Add(string(secret.Data["password"]))
 		login, err := json.Marshal(map[string]string{"username": "admin", "password": string(secret.Data["password"])})
 		if err != nil {
 			return model.Observation{}, err

@@ -32,6 +32,8 @@ type frame struct {
 	Data      string `json:"data"`
 }
 
+func (f frame) String() string { return fmt.Sprintf("frame %s %q", f.Operation, f.Data) }
+
 // transcript is what came of one terminal session that was upgraded to a websocket.
 type transcript struct {
 	frames int
@@ -48,15 +50,18 @@ func (t transcript) dropped() bool {
 	return errors.Is(t.end, io.EOF) || errors.Is(t.end, io.ErrUnexpectedEOF)
 }
 
+func terminalPath(appNamespace string) string {
+	return "/terminal?" + url.Values{
+		"pod": {podName}, "container": {podName}, "namespace": {podNamespace}, "shell": {"sh"},
+		"appName": {application}, "appNamespace": {appNamespace}, "projectName": {"default"},
+	}.Encode()
+}
+
 // converse opens the pod's terminal, and types the question at its first prompt.
 func converse(ctx context.Context, site *web.Site, appNamespace string) (transcript, error) {
 	ctx, cancel := context.WithTimeout(ctx, terminalTimeout)
 	defer cancel()
-	query := url.Values{
-		"pod": {podName}, "container": {podName}, "namespace": {podNamespace}, "shell": {"sh"},
-		"appName": {application}, "appNamespace": {appNamespace}, "projectName": {"default"},
-	}
-	conn, response, err := websocket.Dial(ctx, site.Base+"/terminal?"+query.Encode(), &websocket.DialOptions{HTTPClient: site.Client, HTTPHeader: site.Header})
+	conn, response, err := websocket.Dial(ctx, site.Base+terminalPath(appNamespace), &websocket.DialOptions{HTTPClient: site.Client, HTTPHeader: site.Header})
 	if err != nil && response != nil && response.StatusCode != http.StatusSwitchingProtocols {
 		defer response.Body.Close()
 		return transcript{}, web.Refusal("/terminal", response)
@@ -71,12 +76,17 @@ func converse(ctx context.Context, site *web.Site, appNamespace string) (transcr
 		if t.end = wsjson.Read(ctx, conn, &received); t.end != nil {
 			break
 		}
+		site.Note("<", received.String())
 		t.output += received.Data
 		if t.frames++; t.frames == 1 {
+			site.Note(">", frame{"stdin", question}.String())
 			if t.end = wsjson.Write(ctx, conn, frame{"stdin", question}); t.end != nil {
 				break
 			}
 		}
+	}
+	if t.end != nil {
+		site.Note("!", fmt.Sprintf("the websocket ended after %d frames: %v", t.frames, t.end))
 	}
 	return t, nil
 }
@@ -137,13 +147,16 @@ func (TerminalAnswers) String() string { return "a shell in the web terminal ans
 
 // Observe opens the terminal.
 func (c TerminalAnswers) Observe(ctx context.Context, env *scenario.Env) model.Observation {
-	server := apiServer
-	if c.ThroughProxy {
-		server = proxy
-	}
-	return asAdmin(ctx, env, server, func(site *web.Site) (model.Observation, error) {
+	return asAdmin(ctx, env, c.server(), func(site *web.Site) (model.Observation, error) {
 		return c.probe(ctx, site, env.Expand(scenario.Namespace))
 	})
+}
+
+func (c TerminalAnswers) server() web.Server {
+	if c.ThroughProxy {
+		return proxy
+	}
+	return apiServer
 }
 
 func (TerminalAnswers) probe(ctx context.Context, site *web.Site, appNamespace string) (model.Observation, error) {

@@ -32,6 +32,8 @@ type Site struct {
 	Client *http.Client
 	Base   string
 	Header http.Header // sent with every request
+
+	exchange *exchange
 }
 
 // AnswerError is an answer that was really given but is not the hoped-for one. It makes a check false,
@@ -56,9 +58,17 @@ func (s Server) Observe(ctx context.Context, env *scenario.Env, probe func(*Site
 	if pod == nil {
 		return model.Saw(false, "no pod of Service %s is ready", s.Service)
 	}
-	site := &Site{Client: env.Cluster.Kube.HTTPClient(pod, s.Port), Base: s.Scheme + "://localhost", Header: http.Header{}}
-	defer site.Client.CloseIdleConnections()
-	return Conclude(probe(site))
+	client := env.Cluster.Kube.HTTPClient(pod, s.Port)
+	defer client.CloseIdleConnections()
+	return Record(*client, s.Scheme+"://localhost", probe)
+}
+
+// Record runs a probe, and gives its observation with all that was sent and received.
+func Record(client http.Client, base string, probe func(*Site) (model.Observation, error)) model.Observation {
+	record := &exchange{next: client.Transport}
+	client.Transport = record
+	observation := Conclude(probe(&Site{Client: &client, Base: base, Header: http.Header{}, exchange: record}))
+	return observation.With(record.String())
 }
 
 // Conclude turns a probe's error into an observation.

@@ -1,0 +1,47 @@
+package rollouts
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/script"
+)
+
+const helper = `# dashboard ARGUMENT...: web, for a path of the dashboard's API. OWN in it is the namespace that the page opens on.
+dashboard() {
+  local api own
+  for api in /api/v1 /rollouts/api/v1; do
+    own=$(web "${@:1:4}" "$api/namespace" | sed -n 's/.*"namespace": *"\([^"]*\)".*/\1/p')
+    [[ -z $own ]] || { web "${@:1:4}" "$api${5/OWN/$own}" -N -m 5 -H 'Accept: text/event-stream' "${@:6}"; return; }
+  done
+}`
+
+var own = page{namespace: "OWN"}
+
+func request(s *script.Script, env *scenario.Env, path string, more ...string) []string {
+	target := server.Target(s, env)
+	s.Use(helper)
+	return slices.Concat([]string{"dashboard"}, target, []string{path}, more)
+}
+
+// Script waits for the empty list.
+func (ListsNothing) Script(s *script.Script, env *scenario.Env) {
+	s.See(`^\{\}$`, request(s, env, own.listPath())...)
+}
+
+// Script waits for the refusal.
+func (ListIsForbidden) Script(s *script.Script, env *scenario.Env) {
+	s.See(`rollouts\.argoproj\.io is forbidden`, request(s, env, own.listPath())...)
+}
+
+// Script waits for curl to give up, and for the control to answer.
+func (c WatchIsSilent) Script(s *script.Script, env *scenario.Env) {
+	s.See(`timed out after \d+ milliseconds with 0 bytes received`, request(s, env, own.watchPath())...)
+	s.See(`^HTTP/1\.1 200`, request(s, env, c.Control, "-i")...)
+}
+
+// Script waits for an event about the Rollout.
+func (c WatchDelivers) Script(s *script.Script, env *scenario.Env) {
+	s.See(`"name":"`+regexp.QuoteMeta(c.Rollout)+`"`, request(s, env, own.watchPath())...)
+}

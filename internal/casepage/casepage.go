@@ -1,0 +1,102 @@
+// Package casepage describes a case from the case itself, so that its page cannot say what its checks do not.
+package casepage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/markdown"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+)
+
+// Markdown gives the case's page.
+func Markdown(c scenario.Case) string {
+	var page strings.Builder
+	section := func(title, body string) {
+		if body != "" {
+			fmt.Fprintf(&page, "\n## %s\n\n%s\n", title, strings.TrimRight(body, "\n"))
+		}
+	}
+	fmt.Fprintf(&page, "# %s\n\n%s\n\n%s", markdown.Text(c.Name+": "+c.Title), origin(c), markdown.Block("sh", commands(c)))
+	section("Cause", cause(c))
+	section("Symptom", "All of this holds:\n\n"+checks(c.Symptom)+"\nIt is cured when this does:\n\n"+checks(c.Healthy))
+	section("What cures it", fixes(c, true))
+	section("What does not", fixes(c, false))
+	section("Versions", versions(c))
+	section("Not covered", markdown.List(c.NotCovered, markdown.Prose))
+	return page.String()
+}
+
+func origin(c scenario.Case) string {
+	text := "Not yet reported."
+	if c.Report != "" {
+		text = "Reported in " + markdown.Link(c.Report)
+		if len(c.Reported) > 0 {
+			text += ", on " + markdown.Text(strings.Join(c.Reported, ", "))
+		}
+		text += "."
+	}
+	return text + " This page gives what the case expects, and a run fails if a cluster disagrees."
+}
+
+func commands(c scenario.Case) string {
+	return fmt.Sprintf("kuberepro run %[1]s               # the default cell, with every fix\nkuberepro run %[1]s --tier full   # every version", c.Name)
+}
+
+func cause(c scenario.Case) string {
+	if c.Cause == model.Confirmed {
+		return strings.TrimSpace(markdown.Prose(c.Why) + " This is confirmed upstream.")
+	}
+	return strings.TrimSpace(markdown.Prose(c.Why) + " This is inferred: it is one configuration that gives the symptom, and may not be the reporter's.")
+}
+
+func checks(all scenario.Checks) string {
+	var texts []string
+	for _, check := range all {
+		texts = append(texts, check.String())
+	}
+	return markdown.List(texts, markdown.Code)
+}
+
+// fixes lists those that are, or are not, expected to work in the default cell.
+func fixes(c scenario.Case, work bool) string {
+	var rows [][]string
+	for _, fix := range c.Fixes {
+		outcome := fix.Expected(c.Cells()[0]).Is
+		if (outcome == model.Recovered) != work {
+			continue
+		}
+		notes := []string{string(outcome)}
+		if fix.Documented {
+			notes = append(notes, "the documented fix")
+		}
+		if fix.Kind == model.Prevent {
+			notes = append(notes, "done beforehand")
+		}
+		if fix.Exists != (model.Range{}) {
+			notes = append(notes, "only on "+fix.Exists.String())
+		}
+		rows = append(rows, []string{markdown.Text(fix.Name), markdown.Prose(fix.About), markdown.Text(strings.Join(notes, "; "))})
+	}
+	if len(rows) == 0 {
+		return ""
+	}
+	return markdown.Table([]string{"fix", "what to do", "outcome"}, rows)
+}
+
+func versions(c scenario.Case) string {
+	cells := slices.SortedStableFunc(slices.Values(c.Cells()), func(a, b model.Cell) int { return model.CompareVersions(a.Kubernetes, b.Kubernetes) })
+	var rules []model.Rule[model.Verdict]
+	var rows [][]string
+	for _, cell := range cells {
+		rule := c.Expect.For(cell)
+		if n := len(rows) - 1; n >= 0 && rules[n] == rule && rows[n][1] == cell.Kubernetes {
+			rows[n][0] = strings.Join(model.SortVersions(append(strings.Split(rows[n][0], ", "), cell.Version)), ", ")
+			continue
+		}
+		rules, rows = append(rules, rule), append(rows, []string{cell.Version, cell.Kubernetes, string(rule.Is), markdown.Prose(rule.Why)})
+	}
+	return markdown.Table([]string{markdown.Text(c.Project), "Kubernetes", "expected", "why"}, rows)
+}

@@ -1,0 +1,134 @@
+package check
+
+import (
+	"cmp"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/kube"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/script"
+)
+
+// get is the kubectl command that lists what a query selects, so that a name and a selector both give items.
+func get(env *scenario.Env, q kube.Query, more ...string) []string {
+	q = expand(env, q)
+	command := []string{"kubectl", "get", strings.ToLower(q.Kind)}
+	if q.Name != "" {
+		command = append(command, "--field-selector=metadata.name="+q.Name)
+	}
+	return slices.Concat(command, selecting(q.Namespace, q.Selector), more)
+}
+
+func selecting(namespace, selector string) (flags []string) {
+	if namespace != "" {
+		flags = append(flags, "-n", namespace)
+	}
+	if selector != "" {
+		flags = append(flags, "-l", selector)
+	}
+	return flags
+}
+
+// Script waits for each field that grep can test.
+func (c Object) Script(s *script.Script, env *scenario.Env) {
+	terms, rest := c.condition().terms()
+	if len(terms) == 0 {
+		s.See("^[^ ]+/[^ ]+$", get(env, c.query(), "-o", "name")...)
+	}
+	for _, t := range terms {
+		s.See(t.pattern, get(env, c.query(), "-o", `jsonpath={range .items[*]}{`+t.path+`}{"\n"}{end}`)...)
+	}
+	for _, text := range rest {
+		s.Look(script.Join(get(env, c.query(), "-o", "yaml")...) + " has an object where " + text)
+	}
+}
+
+// Script waits for kubectl to find nothing.
+func (c Absent) Script(s *script.Script, env *scenario.Env) {
+	s.See("^No resources found", get(env, kube.Query(c))...)
+}
+
+// Script waits for the names.
+func (c Exactly) Script(s *script.Script, env *scenario.Env) {
+	names := strings.Join(slices.Sorted(slices.Values(c.Names)), " ")
+	s.See("^"+regexp.QuoteMeta(names)+"$", get(env, c.query(), "-o", "jsonpath={.items[*].metadata.name}")...)
+}
+
+const rolledOut = `# rolled_out NAMESPACE [NAME]...: waits for the named workloads, or for all.
+rolled_out() {
+  local workload
+  for workload in $(kubectl get deployments,statefulsets,daemonsets -n "$1" -o name); do
+    [[ $# == 1 || " ${*:2} " == *" ${workload#*/} "* ]] || continue
+    kubectl rollout status -n "$1" "$workload" --timeout="${patience}s" || exit 1
+  done
+}`
+
+// Script waits with kubectl.
+func (c RolledOut) Script(s *script.Script, env *scenario.Env) {
+	s.Use(rolledOut)
+	s.Run(append([]string{"rolled_out", env.Expand(cmp.Or(c.Namespace, "default"))}, c.Names...)...)
+}
+
+// Script waits for the line.
+func (c Log) Script(s *script.Script, env *scenario.Env) {
+	flags := selecting(env.Expand(c.Namespace), env.Expand(c.Selector))
+	s.See(c.Matches, slices.Concat([]string{"kubectl", "logs"}, flags, []string{"--all-containers", "--ignore-errors", "--tail=-1"})...)
+}
+
+const inPod = `# in_pod NAMESPACE SELECTOR ARGUMENT...: kubectl exec in the first pod that is selected.
+in_pod() { kubectl exec -n "$1" "$(kubectl get pods -n "$1" -l "$2" -o 'jsonpath={.items[0].metadata.name}')" "${@:3}"; }`
+
+// Script waits for the answer.
+func (c Exec) Script(s *script.Script, env *scenario.Env) {
+	s.Use(inPod)
+	command := []string{"in_pod", env.Expand(cmp.Or(c.Namespace, "default")), env.Expand(c.Selector)}
+	if c.Container != "" {
+		command = append(command, "-c", c.Container)
+	}
+	s.See(regexp.QuoteMeta(c.Prints), slices.Concat(command, []string{"--"}, c.Command)...)
+}
+
+// Script asks kubectl.
+func (c Can) Script(s *script.Script, env *scenario.Env) { s.See("^yes", c.canI(env)...) }
+
+// Script asks kubectl.
+func (c Cannot) Script(s *script.Script, env *scenario.Env) { s.See("^no", Can(c).canI(env)...) }
+
+func (c Can) canI(env *scenario.Env) []string {
+	resource, subresource, _ := strings.Cut(c.Resource, "/")
+	command := []string{"kubectl", "auth", "can-i", c.Verb, resource, "--as=system:serviceaccount:" + env.Expand(c.Account)}
+	if subresource != "" {
+		command = append(command, "--subresource="+subresource)
+	}
+	if c.Namespace == "" {
+		return append(command, "--all-namespaces")
+	}
+	return append(command, "-n", env.Expand(c.Namespace))
+}
+
+// Script waits for the refusal.
+func (c Denied) Script(s *script.Script, env *scenario.Env) {
+	objects, _ := fs.ReadFile(env.Files, c.File) // the case is valid
+	s.See(regexp.QuoteMeta(c.Message), "kubectl", "create", "--dry-run=server", "-f", s.File(c.File, string(objects)))
+}
+
+// Script reads the files ID.ok and ID.output, which the tried step has left.
+func (c Step) Script(s *script.Script, _ *scenario.Env) {
+	terms, rest := c.condition().terms()
+	for _, t := range terms {
+		s.See(t.pattern, "cat", "./"+c.ID+t.path)
+	}
+	for _, text := range rest {
+		s.Look("of step " + c.ID + ", " + text)
+	}
+}
+
+// Script writes the checks if the cell is in the range.
+func (c Only) Script(s *script.Script, env *scenario.Env) {
+	if c.In.Contains(env.Cell) {
+		c.Checks.Script(s, env)
+	}
+}

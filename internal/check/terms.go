@@ -1,0 +1,117 @@
+package check
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/parser"
+)
+
+// term is a part of a condition that grep can test: a field, as a JSONPath, and a pattern for its value.
+type term struct{ path, pattern string }
+
+// terms takes a condition apart for a shell, which has no CEL. What grep cannot test comes back as text.
+// The terms are looser than the condition: each may be met by another object, or another item of a list.
+func (c condition) terms() (terms []term, rest []string) {
+	env, err := cel.NewEnv(cel.ClearMacros()) // so that exists stays a call
+	if err != nil || c.expression == "" {
+		return nil, nil
+	}
+	parsed, issues := env.Parse(c.expression)
+	if issues.Err() != nil {
+		return nil, []string{c.expression}
+	}
+	for _, part := range conjuncts(parsed.NativeRep().Expr()) {
+		found, whole := termsOf(part, map[string]string{c.variable: ""})
+		if terms = append(terms, found...); !whole {
+			text, _ := parser.Unparse(part, parsed.NativeRep().SourceInfo()) // it has just been parsed
+			rest = append(rest, text)
+		}
+	}
+	return terms, rest
+}
+
+func conjuncts(e ast.Expr) []ast.Expr {
+	if call := e.AsCall(); call.FunctionName() == operators.LogicalAnd {
+		return append(conjuncts(call.Args()[0]), conjuncts(call.Args()[1])...)
+	}
+	return []ast.Expr{e}
+}
+
+// termsOf gives the terms of an expression whose variables stand for the paths, and says if they cover all of it.
+func termsOf(e ast.Expr, paths map[string]string) (terms []term, whole bool) {
+	call := e.AsCall()
+	subject, operands := e, call.Args()
+	if call.IsMemberFunction() {
+		subject = call.Target()
+	} else if len(operands) > 0 && call.FunctionName() != operators.Index {
+		subject, operands = operands[0], operands[1:]
+	}
+	path, isPath := pathOf(subject, paths)
+	if !isPath {
+		return nil, false
+	}
+	if call.FunctionName() == "exists" && len(operands) == 2 {
+		whole = true
+		for _, part := range conjuncts(operands[1]) {
+			found, all := termsOf(part, map[string]string{operands[0].AsIdent(): path + "[*]"})
+			terms, whole = append(terms, found...), whole && all
+		}
+		return terms, whole
+	}
+	if pattern, ok := patternOf(call.FunctionName(), operands); ok {
+		return []term{{path, pattern}}, true
+	}
+	return nil, false
+}
+
+func patternOf(function string, operands []ast.Expr) (string, bool) {
+	switch function {
+	case "", operators.Index:
+		return "(^| )true( |$)", true
+	case operators.LogicalNot:
+		return "(^| )false( |$)", true
+	case operators.In:
+		operands = operands[0].AsList().Elements()
+	}
+	var values []string
+	for _, operand := range operands {
+		if operand.Kind() != ast.LiteralKind {
+			return "", false
+		}
+		value := fmt.Sprint(operand.AsLiteral().Value())
+		if function != "matches" {
+			value = regexp.QuoteMeta(value)
+		}
+		values = append(values, value)
+	}
+	// kubectl puts spaces between the values of several objects.
+	format, known := map[string]string{
+		operators.Equals: "(^| )%s( |$)", operators.In: "(^| )(%s)( |$)", "startsWith": "(^| )%s", "endsWith": "%s( |$)", "contains": "%s", "matches": "%s",
+	}[function]
+	return fmt.Sprintf(format, strings.Join(values, "|")), known && len(values) > 0
+}
+
+func pathOf(e ast.Expr, paths map[string]string) (string, bool) {
+	switch call := e.AsCall(); {
+	case e.Kind() == ast.IdentKind:
+		path, ok := paths[e.AsIdent()]
+		return path, ok
+	case e.Kind() == ast.SelectKind:
+		path, ok := pathOf(e.AsSelect().Operand(), paths)
+		return path + "." + e.AsSelect().FieldName(), ok
+	case call.FunctionName() == operators.Index && call.Args()[1].Kind() == ast.LiteralKind:
+		path, ok := pathOf(call.Args()[0], paths)
+		index := call.Args()[1].AsLiteral().Value()
+		if key, isKey := index.(string); isKey {
+			return path + "." + strings.ReplaceAll(key, ".", `\.`), ok
+		}
+		return fmt.Sprintf("%s[%v]", path, index), ok
+	default:
+		return "", false
+	}
+}

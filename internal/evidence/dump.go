@@ -1,0 +1,104 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/helm"
+	"github.com/kuberepro/kuberepro/internal/kube"
+)
+
+const (
+	dumpTimeout = 2 * time.Minute
+	// dumpGrace is what is left of that once the cell has been interrupted.
+	dumpGrace = 20 * time.Second
+)
+
+// Subject is a cluster to be dumped.
+type Subject struct {
+	*cluster.Cluster
+	Ready  time.Time // what was there by then is Kubernetes' own
+	Failed bool      // the cluster itself is in doubt, so its nodes' logs are wanted too
+}
+
+// Dump saves a cluster's state in a folder of the bundle, even once ctx has ended.
+// What a broken cluster will not give is replaced by the reason.
+func (b *Bundle) Dump(interrupt context.Context, folder string, c Subject) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(interrupt), dumpTimeout)
+	defer cancel()
+	defer context.AfterFunc(interrupt, func() { time.AfterFunc(dumpGrace, cancel) })()
+
+	// The nodes come through the engine, so an API server that hangs does not cost their logs.
+	var nodes sync.WaitGroup
+	defer nodes.Wait()
+	if c.Failed {
+		nodes.Go(func() { b.nodeLogs(ctx, folder, c.Cluster) })
+	}
+	if c.Kube == nil {
+		return
+	}
+
+	// The objects come first, since their Secrets say what to take out of the rest.
+	objects, err := c.Kube.Everything(ctx)
+	var shown []string
+	for _, object := range objects {
+		if text := kube.Show(object, b.secrets); !object.GetCreationTimestamp().Time.Before(c.Ready.Truncate(time.Second)) {
+			shown = append(shown, text)
+		}
+	}
+	b.Write(path.Join(folder, "objects.yaml"), strings.Join(shown, "---\n")+failureNote(err))
+
+	text, err := c.Kubectl(ctx, nil, "get", "pods", "--all-namespaces", "--output=wide")
+	b.Write(path.Join(folder, "pods.txt"), text+failureNote(err))
+	text, err = events(ctx, c.Kube)
+	b.Log(path.Join(folder, "events.txt"), strings.NewReader(text+failureNote(err)))
+	text, err = helm.History(ctx, c.Kube)
+	b.Write(path.Join(folder, "helm-history.txt"), text+failureNote(err))
+	if pods, err := c.Kube.CoreV1().Pods(metav1.NamespaceAll).List(ctx, metav1.ListOptions{LabelSelector: "tier!=control-plane"}); err == nil {
+		b.podLogs(ctx, folder, c.Kube, pods.Items) // a failure shows in pods.txt
+	}
+}
+
+func events(ctx context.Context, client *kube.Client) (string, error) {
+	list, err := client.CoreV1().Events(metav1.NamespaceAll).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return "", err
+	}
+	last := func(e corev1.Event) time.Time { return cmp.Or(e.LastTimestamp.Time, e.EventTime.Time) }
+	slices.SortStableFunc(list.Items, func(a, b corev1.Event) int { return last(a).Compare(last(b)) })
+	var text strings.Builder
+	for _, e := range list.Items {
+		fmt.Fprintf(&text, "%s %s %s %s/%s %s (x%d): %s\n", last(e).UTC().Format(time.RFC3339), e.Type, e.Namespace,
+			e.InvolvedObject.Kind, e.InvolvedObject.Name, e.Reason, max(1, e.Count), e.Message)
+	}
+	return text.String(), nil
+}
+
+func (b *Bundle) nodeLogs(ctx context.Context, folder string, c *cluster.Cluster) {
+	nodes, err := c.Nodes(ctx)
+	if len(nodes) == 0 {
+		b.Write(path.Join(folder, "nodes", "none.txt"), failureNote(cmp.Or(err, errors.New("the engine has no container of this cluster"))))
+	}
+	for _, node := range nodes {
+		for name, command := range map[string][]string{
+			"state.json":      {"inspect", "--format", "{{json .State}}", node},
+			"console.log":     {"logs", "--tail", "2000", node},
+			"journal.log":     {"exec", node, "journalctl", "--no-pager", "--lines=5000"},
+			"kube-system.log": {"exec", node, "sh", "-c", "tail -v -n 300 /var/log/pods/kube-system_*/*/*.log"},
+		} {
+			text, err := c.Engine.Run(ctx, command...)
+			b.Log(path.Join(folder, "nodes", strings.TrimPrefix(node, c.Name+"-"), name), strings.NewReader(text+failureNote(err)))
+		}
+	}
+}

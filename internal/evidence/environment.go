@@ -1,0 +1,68 @@
+package evidence
+
+import (
+	"context"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuberepro/kuberepro/internal/kube"
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// Environment is environment.json: all that a cell ran on.
+type Environment struct {
+	Kuberepro     string               `json:"kuberepro"` // its commit, or its release
+	Host          string               `json:"host"`
+	Libraries     map[string]string    `json:"libraries"`
+	Engine        string               `json:"engine"`
+	Nodes         []Node               `json:"nodes"`
+	Releases      []Release            `json:"releases"`
+	Images        map[string]string    `json:"images"` // the digest of the node's and of each that was pulled
+	Substitutions []model.Substitution `json:"substitutions"`
+}
+
+// Node is what a node says of itself.
+type Node struct {
+	Kubernetes string `json:"kubernetes"`
+	Runtime    string `json:"runtime"`
+	System     string `json:"system"`
+	Kernel     string `json:"kernel"`
+}
+
+// Release is a version of the project that the cell had at hand.
+type Release struct {
+	Program     string `json:"program"`
+	Chart       string `json:"chart,omitempty"`
+	ChartDigest string `json:"chartDigest,omitempty"` // missing for a reduced chart
+}
+
+// NodesOf asks a cluster's nodes.
+func NodesOf(ctx context.Context, client *kube.Client) ([]Node, error) {
+	list, err := client.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, err
+	}
+	var nodes []Node
+	for _, node := range list.Items {
+		info := node.Status.NodeInfo
+		nodes = append(nodes, Node{info.KubeletVersion, info.ContainerRuntimeVersion, info.OSImage, info.KernelVersion})
+	}
+	return nodes, nil
+}
+
+// Environment keeps the environment, with what this program knows of itself.
+func (b *Bundle) Environment(e Environment) {
+	e.Host, e.Libraries = runtime.GOOS+"/"+runtime.GOARCH, map[string]string{"go": runtime.Version()}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range info.Deps {
+			if slices.Contains([]string{"sigs.k8s.io/kind", "helm.sh/helm/v3", "k8s.io/client-go"}, module.Path) {
+				e.Libraries[module.Path] = module.Version
+			}
+		}
+	}
+	b.store("environment.json", b.secrets.Known(encode(e, "  ")), os.O_TRUNC)
+}

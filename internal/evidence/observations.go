@@ -1,0 +1,40 @@
+package evidence
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/markdown"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/redact"
+)
+
+// ObservationsFile has the round that decided the verdict.
+const ObservationsFile = "observations.md"
+
+const longestRaw = 64 << 10
+
+// Observations keeps a deciding round: each check, its answer, and the very thing that it looked at.
+func (b *Bundle) Observations(name, title string, sightings []model.Sighting) {
+	if len(sightings) == 0 {
+		return
+	}
+	// Each text is redacted before it is escaped, which would disguise a secret.
+	var page strings.Builder
+	fmt.Fprintf(&page, "# %s\n", markdown.Text(title))
+	for _, s := range sightings {
+		fmt.Fprintf(&page, "\n## %s: %s\n\nCheck: %s\n\nSaw: %s\n", s.Role, s.Truth,
+			markdown.Code(b.secrets.String(s.Check)), markdown.Code(b.secrets.String(s.Seen)))
+		raw, cut := redact.Cut(b.secrets.String(s.Raw), longestRaw)
+		if cut {
+			note := fmt.Sprintf("cut to its first %d KiB", longestRaw>>10)
+			raw += "\n[" + note + "]"
+			b.store(cutsFile, name+": an observation is "+note, os.O_APPEND)
+		}
+		if raw != "" {
+			page.WriteString("\n" + markdown.Block("text", raw))
+		}
+	}
+	b.store(name, page.String(), os.O_TRUNC)
+}

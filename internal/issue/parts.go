@@ -1,0 +1,151 @@
+package issue
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/markdown"
+	"github.com/kuberepro/kuberepro/internal/matrix"
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// parts are what a template places.
+var parts = map[string]func(Draft) string{
+	"summary": Draft.summary, "evidence": Draft.evidence, "range": Draft.affected, "fixes": Draft.fixes, "steps": Draft.steps,
+	"script": Draft.script, "expected": Draft.expected, "versions": Draft.versions, "substitutions": Draft.substitutions,
+}
+
+func (d Draft) summary() string {
+	c := d.Cell
+	text := fmt.Sprintf("%s: %s with %s.", markdown.Text(d.short(c.Title)), map[model.Verdict]string{
+		model.Reproduced: "this reproduces", model.NotAffected: "this does not reproduce",
+		model.OtherFailure: "something else goes wrong", model.Unsupported: "the cluster refuses the set-up",
+	}[c.Verdict], markdown.Text(d.short(c.Project+" "+c.Place())))
+	if c.Report != "" {
+		text += " The symptom is the one reported in " + markdown.Link(d.short(c.Report)) + "."
+	}
+	switch why := markdown.Prose(d.short(c.Why)); {
+	case c.Verdict != model.Reproduced:
+	case c.Cause != model.Confirmed:
+		text += strings.TrimRight("\n\nThis is one configuration that gives the symptom, and may not be the reporter's. "+why, " ")
+	case why != "":
+		text += "\n\nThe cause, as confirmed upstream: " + why
+	}
+	return text
+}
+
+func (d Draft) evidence() string {
+	role := "symptom"
+	if d.Cell.Verdict == model.NotAffected {
+		role = "healthy"
+	}
+	var seen []string
+	for _, s := range d.Cell.Checks {
+		if s.Role == role && s.Truth == model.True {
+			seen = append(seen, s.Seen)
+		}
+	}
+	if d.Cell.Reason != "" || len(seen) == 0 {
+		seen = []string{cmp.Or(d.Cell.Reason, d.Cell.Observed)}
+	}
+	return "Seen:\n\n" + d.list(seen, markdown.Code)
+}
+
+func (d Draft) affected() string {
+	cases := matrix.Cases(d.Others)
+	if len(cases) == 0 || len(cases[0].Cells) < 2 {
+		return "No other version was part of this run, so the affected range is not known."
+	}
+	var lines []string
+	for _, cell := range cases[0].Cells {
+		if cell.Verdict() != model.NotRun && !cell.Reduced() {
+			lines = append(lines, cell.Place()+": "+cell.Tally())
+		}
+	}
+	text := "Versions run; nothing is claimed of any other:\n\n" + d.list(lines, markdown.Text)
+	if boundaries := cases[0].Boundaries(); len(boundaries) > 0 {
+		text += "\nBoundaries:\n\n" + d.list(boundaries, markdown.Text)
+	}
+	return text
+}
+
+func (d Draft) fixes() string {
+	if len(d.Cell.Fixes) == 0 {
+		return ""
+	}
+	fixes := matrix.Cases([]model.Result{d.Cell})[0].Fixes()
+	var lines []string
+	for _, fix := range fixes {
+		lines = append(lines, fmt.Sprintf("%s: %s. %s", fix.Title(), fix.About.Outcome, fix.About.About))
+	}
+	text := "Fixes, each tried without the help of another:\n\n" + d.list(lines, markdown.Prose)
+	if first := fixes[0].About; first.Outcome == model.Recovered {
+		text += "\nThe steps of " + markdown.Code(d.short(first.Name)) + ":\n\n" + d.list(first.Steps, markdown.Code) +
+			"\nSeen afterwards: " + markdown.Code(d.short(first.Observed))
+	}
+	return text
+}
+
+func (d Draft) steps() string {
+	return "On a new kind cluster:\n\n" + d.list(d.Cell.Steps, markdown.Code)
+}
+
+func (d Draft) script() string {
+	switch {
+	case d.Script == "":
+		return ""
+	case !d.room.script:
+		return "The bundle's `repro.sh` does this. It is too long for this page."
+	default:
+		return "<details><summary>The same as a script, with every file, for kind, kubectl, helm and curl</summary>\n\n" +
+			markdown.Block("bash", d.Script) + "\n</details>"
+	}
+}
+
+func (d Draft) expected() string {
+	// A list of checks ends at its first false one, so only a round in which all held has them all.
+	rounds := [][]model.Sighting{d.Cell.Checks}
+	for _, fix := range d.Cell.Fixes {
+		rounds = append(rounds, fix.Checks)
+	}
+	var most []string
+	for _, round := range rounds {
+		var checks []string
+		for _, s := range round {
+			if s.Role == "healthy" {
+				checks = append(checks, s.Check)
+			}
+		}
+		if len(checks) > len(most) {
+			most = checks
+		}
+	}
+	if len(most) == 0 {
+		return "That the steps succeed."
+	}
+	return "That all of this holds:\n\n" + d.list(most, markdown.Code)
+}
+
+func (d Draft) versions() string {
+	c := d.Cell
+	lines := []string{"Kubernetes " + c.Kubernetes + ", on kind"}
+	if c.ChartVersion != "" {
+		lines = append([]string{"Helm chart " + c.ChartVersion}, lines...)
+	}
+	if c.Project != "" {
+		lines = append([]string{c.Project + " " + cmp.Or(c.ProgramVersion, c.Version)}, lines...)
+	}
+	return d.list(lines, markdown.Text)
+}
+
+func (d Draft) substitutions() string {
+	var lines []string
+	for _, s := range d.Cell.Substitutions {
+		lines = append(lines, s.String())
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	return "How this run differs from a usual install:\n\n" + d.list(lines, markdown.Text)
+}

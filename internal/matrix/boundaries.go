@@ -1,0 +1,59 @@
+package matrix
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// Boundaries says, for each row and column of the grid, which is the first bad version and which the first good one.
+// It speaks only of cells that were seen to be bad or good with upstream's own files, and of no version between them.
+func (c *Case) Boundaries() []string {
+	byKubernetes, byVersion := map[string][]*Cell{}, map[string][]*Cell{}
+	for _, cell := range c.Cells {
+		if verdict := cell.Verdict(); (verdict == model.Reproduced || verdict == model.NotAffected) && !cell.Reduced() {
+			byKubernetes[cell.Kubernetes], byVersion[cell.Version] = append(byKubernetes[cell.Kubernetes], cell), append(byVersion[cell.Version], cell)
+		}
+	}
+	var sentences []string
+	say := func(subject string, line []*Cell, version func(*Cell) string) {
+		if len(line) > 1 {
+			sentences = append(sentences, subject+" that were judged: "+strings.Join(turns(line, version), "; ")+".")
+		}
+	}
+	for _, kubernetes := range c.Kubernetes {
+		say(fmt.Sprintf("On Kubernetes %s, of the versions", kubernetes), byKubernetes[kubernetes], func(cell *Cell) string { return cell.Version })
+	}
+	for _, version := range c.Versions {
+		subject := "Of the Kubernetes versions"
+		if version != "" {
+			subject = "With " + version + ", of the Kubernetes versions"
+		}
+		say(subject, byVersion[version], func(cell *Cell) string { return cell.Kubernetes })
+	}
+	return sentences
+}
+
+// turns names each place where a line of cells turns from good to bad, or back.
+func turns(line []*Cell, version func(*Cell) string) []string {
+	var found []string
+	for i := 1; i < len(line); i++ {
+		before, after := line[i-1], line[i]
+		switch {
+		case before.Verdict() == after.Verdict():
+		case after.Verdict() == model.Reproduced:
+			found = append(found, fmt.Sprintf("last good %s, first bad %s", version(before), version(after)))
+		default:
+			found = append(found, fmt.Sprintf("last bad %s, first good %s", version(before), version(after)))
+		}
+	}
+	switch first := line[0]; {
+	case len(found) > 0:
+		return found
+	case first.Verdict() == model.Reproduced:
+		return []string{fmt.Sprintf("all %d are bad, the oldest being %s and the newest %s", len(line), version(first), version(line[len(line)-1]))}
+	default:
+		return []string{fmt.Sprintf("all %d are good", len(line))}
+	}
+}

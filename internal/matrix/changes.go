@@ -1,0 +1,75 @@
+package matrix
+
+import (
+	"fmt"
+	"maps"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// Changes says how results differ from earlier ones, in a line for each difference.
+func Changes(earlier, later []model.Result) []string {
+	was := map[model.Cell]*Cell{}
+	old := Cases(earlier)
+	for _, c := range old {
+		for _, cell := range c.Cells {
+			was[cell.Cell] = cell
+		}
+	}
+	var lines []string
+	say := func(cell *Cell, text string) {
+		lines = append(lines, fmt.Sprintf("%s, %s: %s", cell.Case, cell.Place(), text))
+	}
+	for _, c := range Cases(later) {
+		for _, cell := range c.Cells {
+			for _, text := range changesOf(was[cell.Cell], cell) {
+				say(cell, text)
+			}
+			delete(was, cell.Cell)
+		}
+	}
+	for _, c := range old {
+		for _, cell := range c.Cells {
+			if was[cell.Cell] != nil {
+				say(cell, "is missing, and was "+cell.Text())
+			}
+		}
+	}
+	return lines
+}
+
+func changesOf(before, now *Cell) []string {
+	if before == nil {
+		return []string{"is new, and " + now.Text()}
+	}
+	// The versions are the same, so a change is no news of upstream's unless nothing of ours explains it.
+	var marks []string
+	if before.Attempts[0].CaseDigest != now.Attempts[0].CaseDigest {
+		marks = append(marks, "the case has changed too")
+	}
+	if before.Reduced() != now.Reduced() {
+		marks = append(marks, "only one had a reduced chart")
+	}
+	if !maps.Equal(verdictsOf(before), verdictsOf(now)) {
+		return []string{WithMarks(fmt.Sprintf("was %s, is %s", before.Tally(), now.Tally()), marks)}
+	}
+
+	var lines []string
+	oldFixes := (&Case{Cells: []*Cell{before}}).Fixes()
+	for _, fix := range (&Case{Cells: []*Cell{now}}).Fixes() {
+		for _, old := range oldFixes {
+			if was, is := old.Outcomes[0], fix.Outcomes[0]; old.About.Name == fix.About.Name && was.Outcome != is.Outcome {
+				lines = append(lines, WithMarks(fmt.Sprintf("fix %s was %s, is %s", fix.About.Name, was.Outcome, is.Outcome), marks))
+			}
+		}
+	}
+	return lines
+}
+
+func verdictsOf(cell *Cell) map[model.Verdict]bool {
+	seen := map[model.Verdict]bool{}
+	for _, attempt := range cell.Attempts {
+		seen[attempt.Verdict] = true
+	}
+	return seen
+}

@@ -1,0 +1,108 @@
+package matrix
+
+import (
+	"slices"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// Fix is what one fix did throughout a case.
+type Fix struct {
+	About    model.FixResult // one of its results, for the name and the like
+	Outcomes []*Outcome
+}
+
+// Outcome is the cells in which a fix came to the same.
+type Outcome struct {
+	Outcome model.Outcome // the worst, if attempts differ
+	Text    string
+	Cells   []*Cell
+}
+
+// Title is the fix's name, with its marks.
+func (f *Fix) Title() string { return WithMarks(f.About.Name, f.Marks()) }
+
+// Marks says how the fix is to be used.
+func (f *Fix) Marks() (marks []string) {
+	if f.About.Documented {
+		marks = append(marks, "documented")
+	}
+	if f.About.Kind == model.Prevent {
+		marks = append(marks, "beforehand")
+	}
+	return marks
+}
+
+// Fixes lists the fixes that were tried: the documented one first, and then those that did most.
+func (c *Case) Fixes() []*Fix {
+	var fixes []*Fix
+	for _, cell := range c.Cells {
+		tries := map[string][]model.FixResult{}
+		for _, attempt := range cell.Attempts {
+			for _, tried := range attempt.Fixes {
+				tries[tried.Name] = append(tries[tried.Name], tried)
+				if !slices.ContainsFunc(fixes, func(f *Fix) bool { return f.About.Name == tried.Name }) {
+					fixes = append(fixes, &Fix{About: tried})
+				}
+			}
+		}
+		for _, fix := range fixes {
+			fix.add(cell, tries[fix.About.Name])
+		}
+	}
+	rank := func(f *Fix) int {
+		if f.About.Documented {
+			return -1
+		}
+		return slices.Index(model.AllOutcomes, f.Outcomes[0].Outcome)
+	}
+	slices.SortStableFunc(fixes, func(a, b *Fix) int { return rank(a) - rank(b) })
+	return fixes
+}
+
+func (f *Fix) add(cell *Cell, tries []model.FixResult) {
+	if len(tries) == 0 {
+		return
+	}
+	worst, text := outcomeOf(tries)
+	i := slices.IndexFunc(f.Outcomes, func(o *Outcome) bool { return o.Text == text })
+	if i < 0 {
+		i, f.Outcomes = len(f.Outcomes), append(f.Outcomes, &Outcome{Outcome: worst, Text: text})
+	}
+	f.Outcomes[i].Cells = append(f.Outcomes[i].Cells, cell)
+}
+
+// OutcomeText is a fix's outcome, with what was expected if that differs.
+func OutcomeText(fix model.FixResult) string {
+	_, text := outcomeOf([]model.FixResult{fix})
+	return text
+}
+
+func outcomeOf(tries []model.FixResult) (worst model.Outcome, text string) {
+	var outcomes []model.Outcome
+	var marks []string
+	for _, tried := range tries {
+		outcomes = append(outcomes, tried.Outcome)
+		if tried.Outcome != tried.Expected && tried.Outcome != model.FixError {
+			marks = []string{"expected " + string(tried.Expected)}
+		}
+	}
+	worst = slices.MaxFunc(outcomes, func(a, b model.Outcome) int {
+		return slices.Index(model.AllOutcomes, a) - slices.Index(model.AllOutcomes, b)
+	})
+	return worst, WithMarks(tally(outcomes, model.AllOutcomes), marks)
+}
+
+// Substitutions lists those of all the case's cells, once each.
+func (c *Case) Substitutions() []string {
+	var all []string
+	for _, cell := range c.Cells {
+		for _, attempt := range cell.Attempts {
+			for _, s := range attempt.Substitutions {
+				all = append(all, s.String())
+			}
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}

@@ -1,0 +1,56 @@
+package redact
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// encodings lists the ways in which a value may be written.
+func encodings(value string) []string {
+	unquote := func(quoted string) string { return quoted[1 : len(quoted)-1] }
+	inJSON, _ := json.Marshal(value) // a string always encodes
+	query := url.QueryEscape(value)
+	forms := []string{
+		value, strings.Join(strings.Fields(value), " "), unquote(strconv.Quote(value)), unquote(string(inJSON)),
+		strings.ReplaceAll(value, "'", "''"), strings.ReplaceAll(value, "'", `'\''`),
+		query, strings.ReplaceAll(query, "+", "%20"), percentCode.ReplaceAllStringFunc(query, strings.ToLower),
+		url.PathEscape(value), strings.ReplaceAll(strings.ReplaceAll(query, "+", "%20"), "%2F", "/"), url.User(value).String(),
+	}
+	for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
+		whole := encoding.EncodeToString([]byte(value))
+		forms = append(forms, whole, strings.TrimRight(whole, "="), url.QueryEscape(whole))
+		forms = append(forms, embedded(encoding, value)...)
+	}
+	slices.Sort(forms)
+	return slices.Compact(forms)
+}
+
+var percentCode = regexp.MustCompile(`%[0-9A-F]{2}`)
+
+// embedded gives what a value turns into inside a longer base64 text, such as "user:password".
+// That depends on where it starts in a group of three bytes, and leaves out the characters shared with its neighbours.
+func embedded(encoding *base64.Encoding, value string) []string {
+	var forms []string
+	for offset := range 3 {
+		text := encoding.EncodeToString(append(make([]byte, offset), value...))
+		if form := text[(offset*8+5)/6 : (offset+len(value))*8/6]; len(form) >= shortestAnywhere {
+			forms = append(forms, form)
+		}
+	}
+	return forms
+}
+
+var keyMaterial = regexp.MustCompile(`[A-Za-z0-9+/_=]{24,}`)
+
+// pieces gives the parts of a value of several lines, such as a private key, that may turn up alone or indented.
+func pieces(value string) []string {
+	if !strings.Contains(value, "\n") {
+		return nil
+	}
+	return slices.DeleteFunc(keyMaterial.FindAllString(value, -1), func(piece string) bool { return !strings.ContainsAny(piece, "0123456789") })
+}

@@ -1,0 +1,173 @@
+// Package redact takes secrets out of text. A value that is known to be secret goes wherever it
+// appears, in any of its encodings, and one that is not known goes where a label gives it away.
+package redact
+
+import (
+	"cmp"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Prefix starts every placeholder. With its eight digits a placeholder is a plain word in YAML,
+// JSON and the shell, and valid base64, so a redacted manifest still applies.
+const Prefix = "REDACTED"
+
+const (
+	shortestAnywhere = 8 // a shorter value would also be found inside innocent words
+	shortestWord     = 4 // and a shorter one still would be an innocent word
+)
+
+// Seed is what the redactors of one run share. It must not be stored.
+type Seed struct {
+	Key    string   `json:"key"` // makes placeholders useless for guessing their values
+	Home   string   `json:"home"`
+	Values []string `json:"values"`
+}
+
+var secretName = regexp.MustCompile(`(?i)pass(word|wd|phrase)?$|pwd.|token$|secret$|key$|auth$|credentials?$`)
+
+// FromEnvironment makes a new seed, with the home folder and the credentials among the variables.
+func FromEnvironment(environ []string) Seed {
+	seed := Seed{Key: rand.Text()}
+	for _, setting := range environ {
+		name, value, _ := strings.Cut(setting, "=")
+		switch {
+		case name == "HOME":
+			seed.Home = strings.TrimRight(value, "/")
+		case secretName.MatchString(name) && len(value) >= shortestAnywhere && !strings.HasPrefix(value, "/"):
+			seed.Values = append(seed.Values, value)
+		case strings.HasSuffix(strings.ToLower(name), "proxy") && !strings.Contains(value, "://"):
+			value = "http://" + value
+		}
+		seed.Values = append(seed.Values, urlCredentials(value)...)
+	}
+	return seed
+}
+
+// Redactor is safe for concurrent use.
+type Redactor struct {
+	key  []byte
+	home *regexp.Regexp
+
+	mu       sync.Mutex
+	known    map[string]bool
+	anywhere map[string]string // an encoding of a value, and its placeholder
+	words    map[string]string
+	replacer *strings.Replacer // of anywhere; nil when that has changed
+}
+
+// New makes a redactor that knows the seed's values.
+func New(seed Seed) *Redactor {
+	r := &Redactor{key: []byte(seed.Key), known: map[string]bool{}, anywhere: map[string]string{}, words: map[string]string{}}
+	if seed.Home != "" {
+		r.home = regexp.MustCompile(`(^|[^\w.~-])` + regexp.QuoteMeta(seed.Home) + `(/|$|[^\w.-]|\.\s)`)
+	}
+	for _, value := range seed.Values {
+		r.Add(value)
+	}
+	return r
+}
+
+// Placeholder is what stands for a value throughout a run.
+func (r *Redactor) Placeholder(value string) string {
+	mac := hmac.New(sha256.New, r.key)
+	mac.Write([]byte(strings.TrimSpace(value)))
+	return fmt.Sprintf("%s%x", Prefix, mac.Sum(nil)[:4])
+}
+
+// Add makes a value known to be secret.
+func (r *Redactor) Add(value string) {
+	trimmed := strings.TrimSpace(value)
+	if len(trimmed) < shortestWord || isLiteral(trimmed) || strings.Contains(value, Prefix) {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.known[value] {
+		return
+	}
+	r.known[value], r.replacer = true, nil
+	placeholder := r.Placeholder(value)
+	for _, form := range slices.Concat(encodings(value), encodings(trimmed), pieces(trimmed)) {
+		forms := r.anywhere
+		if form = strings.TrimSpace(form); len(form) < shortestAnywhere {
+			forms = r.words
+		}
+		if _, taken := forms[form]; !taken || form == trimmed {
+			forms[form] = placeholder
+		}
+	}
+}
+
+func isLiteral(value string) bool {
+	return slices.Contains([]string{"true", "false", "null", "none", "nil"}, strings.ToLower(value))
+}
+
+// String redacts a text, and remembers the secrets that it finds there.
+func (r *Redactor) String(text string) string {
+	return r.Known(r.labelled(text))
+}
+
+// Known takes out only the known values and the home folder, so it leaves the syntax of a text alone.
+func (r *Redactor) Known(text string) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.replacer == nil {
+		var pairs []string
+		for _, form := range longestFirst(r.anywhere) {
+			pairs = append(pairs, form, r.anywhere[form])
+		}
+		r.replacer = strings.NewReplacer(pairs...)
+	}
+	text = r.replacer.Replace(text)
+	for _, word := range longestFirst(r.words) {
+		text = replaceWord(text, word, r.words[word])
+	}
+	if r.home != nil {
+		for range 2 { // in a list of paths, the end of one match is the start of the next
+			text = r.home.ReplaceAllString(text, "$1~$2")
+		}
+	}
+	return text
+}
+
+func longestFirst(forms map[string]string) []string {
+	return slices.SortedFunc(maps.Keys(forms), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+}
+
+func replaceWord(text, word, with string) string {
+	var out strings.Builder
+	done := 0
+	for from := 0; ; {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			return out.String() + text[done:]
+		}
+		start, end := from+at, from+at+len(word)
+		from = start + 1
+		if (start == 0 || !isAlphanumeric(text[start-1])) && (end == len(text) || !isAlphanumeric(text[end])) {
+			out.WriteString(text[done:start] + with)
+			done, from = end, end
+		}
+	}
+}
+
+func isAlphanumeric(c byte) bool {
+	return c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
+}
+
+// Cut shortens a text that has yet to be redacted to at most n bytes. It cuts between words, since
+// half a secret would not be recognised.
+func Cut(text string, n int) (kept string, cut bool) {
+	if len(text) <= n {
+		return text, false
+	}
+	return text[:max(0, strings.LastIndexAny(text[:n+1], " \t\n\",;{}"))], true
+}

@@ -1,0 +1,80 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+
+	"github.com/kuberepro/kuberepro/internal/matrix"
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// details is a cell's before and after. Without the page's script it shows as the target of its link.
+func (w *htmlWriter) details(cell *matrix.Cell) {
+	w.put(`<dialog id="%s" aria-label="%s, %s"><header><h3>%s <span>%s</span></h3><form method="dialog"><button>Close</button></form></header>`,
+		anchor(cell), cell.Case, cell.Place(), cell.Case, cell.Place())
+	for _, attempt := range cell.Attempts {
+		w.put("<article>")
+		if len(cell.Attempts) > 1 {
+			w.put("<h4>Run %s, attempt %s</h4>", attempt.Run, fmt.Sprint(attempt.Attempt))
+		}
+		w.attempt(attempt)
+		w.put("</article>")
+	}
+	w.put("</dialog>\n")
+}
+
+func (w *htmlWriter) attempt(r model.Result) {
+	if r.Failed() {
+		w.list(`<ul class="alarm">`, Remarks(r))
+	}
+	w.put("<h4>Before any fix ")
+	w.badge(string(r.Verdict), VerdictText(r))
+	w.put("</h4>")
+	w.steps("Set-up and trigger", r.Steps)
+	w.sightings(r.Checks, cmp.Or(r.Observed, r.Reason))
+	for _, fix := range r.Fixes {
+		w.put("<h4>After %s ", fix.Name)
+		w.badge(string(fix.Outcome), matrix.OutcomeText(fix))
+		w.put("</h4>")
+		w.steps("Steps", fix.Steps)
+		w.sightings(fix.Checks, cmp.Or(fix.Observed, fix.Reason))
+	}
+
+	if len(r.Substitutions) > 0 {
+		w.put("<h4>Substitutions</h4><ul>")
+		for _, s := range r.Substitutions {
+			w.put("<li>%s</li>", s.String())
+		}
+		w.put("</ul>")
+	}
+	if r.Verdict != model.NotRun {
+		w.put(`<p class="dim">It took %s s, in run %s.</p>`, fmt.Sprintf("%.0f", r.Seconds), r.Run)
+	}
+	if r.Evidence != "" {
+		folder := "./" + (&url.URL{Path: r.Evidence}).EscapedPath() // the dot keeps it from being read as a scheme or a host
+		w.put(`<p>Evidence: <a href="%s/">the bundle</a>, and its <a href="%s/issue.md">issue draft</a></p>`, folder, folder)
+	}
+}
+
+func (w *htmlWriter) steps(title string, steps []string) {
+	if len(steps) > 0 {
+		w.put("<details><summary>%s</summary>", title)
+		w.list(`<ul class="steps">`, steps)
+		w.put("</details>")
+	}
+}
+
+// sightings shows each check of a deciding round, or else the one sentence that there is.
+func (w *htmlWriter) sightings(checks []model.Sighting, otherwise string) {
+	if len(checks) == 0 {
+		w.put("<p><samp>%s</samp></p>", otherwise)
+		return
+	}
+	w.put(`<dl class="checks">`)
+	for _, s := range checks {
+		answer := map[model.Truth]string{model.True: "yes", model.False: "no", model.Unknown: "unknown"}[s.Truth]
+		w.put(`<dt class="%s">%s: %s</dt><dd><samp>%s</samp></dd>`, answer, s.Role, answer, s.Seen)
+	}
+	w.put("</dl>")
+}

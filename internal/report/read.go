@@ -1,0 +1,107 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// Source is the results of a run folder.
+type Source struct {
+	File string
+	model.Results
+}
+
+// Read reads a run folder, or its results.json. Fields that it does not know are ignored.
+func Read(path string) (Source, error) {
+	s := Source{File: path}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		s.File = filepath.Join(path, ResultsFile)
+	}
+	data, err := os.ReadFile(s.File)
+	if errors.Is(err, fs.ErrNotExist) {
+		return s, fmt.Errorf("%s is not a run: there is no %s", path, s.File)
+	} else if err != nil {
+		return s, err
+	}
+	if s.Results, err = decode(bytes.TrimPrefix(data, []byte("\uFEFF"))); err != nil {
+		return s, fmt.Errorf("%s %w", s.File, err)
+	}
+	return s, nil
+}
+
+var errForeign = errors.New("is not a kuberepro results file")
+
+// decode gives errors that follow the file's name in a sentence.
+func decode(data []byte) (model.Results, error) {
+	var results model.Results
+	// The version is read alone first, since a newer file may give any other field another shape.
+	var header struct {
+		SchemaVersion int `json:"schemaVersion"`
+	}
+	err := json.Unmarshal(data, &header)
+	syntax, malformed := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case len(bytes.TrimSpace(data)) == 0:
+		return results, errors.New("is empty")
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}):
+		return results, errors.New("is in UTF-16; save it as UTF-8")
+	case malformed && syntax.Error() == "unexpected end of JSON input":
+		return results, fmt.Errorf("is truncated: it ends after %d bytes, in the middle of its JSON", len(data))
+	case malformed:
+		return results, fmt.Errorf("is not JSON: line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+	case err != nil || header.SchemaVersion < 1:
+		return results, fmt.Errorf("%w: it has no schemaVersion of 1 or more", errForeign)
+	case header.SchemaVersion > model.SchemaVersion:
+		return results, fmt.Errorf("has schema version %d, and this kuberepro reads up to %d; use a newer kuberepro", header.SchemaVersion, model.SchemaVersion)
+	}
+	if err := json.Unmarshal(data, &results); err != nil {
+		return results, fmt.Errorf("%w: %w", errForeign, err)
+	}
+	if results.Runs == nil || results.Cells == nil {
+		return results, fmt.Errorf("%w: it lacks the list of runs or of cells", errForeign)
+	}
+	for i := range results.Cells {
+		if err := admit(&results.Cells[i]); err != nil {
+			return results, fmt.Errorf("is damaged: cell %d %w", i+1, err)
+		}
+	}
+	return results, nil
+}
+
+// A run's and a cell's names become folders in a merge.
+var safeName = regexp.MustCompile(`^\w[\w.+-]*$`)
+
+// admit checks a cell, and gives it the lists that it may have left out.
+func admit(cell *model.Result) error {
+	switch {
+	case !safeName.MatchString(cell.Run) || !safeName.MatchString(cell.ID):
+		return fmt.Errorf("has the run %q and the id %q; each must be a name of letters, digits and . _ + -", cell.Run, cell.ID)
+	case cell.Case == "" || cell.Kubernetes == "" || cell.Attempt < 1:
+		return errors.New("lacks its case, its Kubernetes version or its attempt")
+	case cell.Evidence != "" && !fs.ValidPath(cell.Evidence):
+		return fmt.Errorf("has its evidence at %q, which is not within the run folder", cell.Evidence)
+	}
+	for _, verdict := range []model.Verdict{cell.Verdict, cell.Expected} {
+		if !slices.Contains(model.AllVerdicts, verdict) {
+			return fmt.Errorf("has the unknown verdict %q", verdict)
+		}
+	}
+	for _, fix := range cell.Fixes {
+		for _, outcome := range []model.Outcome{fix.Outcome, fix.Expected} {
+			if !slices.Contains(model.AllOutcomes, outcome) {
+				return fmt.Errorf("has the unknown outcome %q", outcome)
+			}
+		}
+	}
+	cell.Fixes, cell.Substitutions = append([]model.FixResult{}, cell.Fixes...), append([]model.Substitution{}, cell.Substitutions...)
+	return nil
+}

@@ -1,0 +1,89 @@
+// Package repro writes repro.sh: a cell's reproduction for someone who has only kind, kubectl, helm and curl.
+package repro
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+	"text/template"
+	"time"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/redact"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/script"
+)
+
+// Ran is what a cell did.
+type Ran struct {
+	Case           scenario.Case
+	Result         model.Result
+	Profile        string // kind's configuration
+	Setup, Trigger scenario.Steps
+	Fix            *scenario.Fix // the documented one, if it was tried
+}
+
+//go:embed repro.sh.tmpl
+var frameText string
+
+var frame = template.Must(template.New("").Funcs(template.FuncMap{"line": script.OneLine, "word": script.Join}).Parse(frameText))
+
+const leastPatience = 5 * time.Minute
+
+// Script writes the script. Of the environment it uses the cell, the files, the releases and the secrets.
+func Script(ran Ran, env scenario.Env) (string, error) {
+	fresh := &scenario.Env{Cell: env.Cell, Files: env.Files, Releases: env.Releases}
+	s := &script.Script{Scrub: env.Secrets.Manifests}
+	s.Function("create_cluster", func() {
+		s.Line(fmt.Sprintf(`kind create cluster --name "$cluster" --image "${NODE_IMAGE:-kindest/node:v%s}" --config "${KIND_CONFIG:-%s}" --wait 2m`,
+			ran.Result.Kubernetes, s.File("kind.yaml", ran.Profile)))
+	})
+	s.Function("set_up", func() { ran.Setup.Script(s, fresh) })
+	calls := []string{"create_cluster", "set_up"}
+	define := func(name string, what scenario.Scripter) []string {
+		s.Function(name, func() { what.Script(s, fresh) })
+		return []string{name}
+	}
+	var trigger []string
+	if len(ran.Trigger) > 0 {
+		trigger = define("trigger", ran.Trigger)
+	}
+
+	page := struct {
+		Ran
+		Functions, Plain, Fixed string
+		Patience                float64
+		Redacted                bool
+	}{Ran: ran, Patience: max(leastPatience, ran.Case.Timing.Timeout).Seconds()}
+	var sight []string
+	switch ran.Result.Verdict {
+	case model.NotAffected:
+		sight = define("see_it_work", ran.Case.Healthy)
+	case model.Reproduced, model.OtherFailure:
+		sight = define("see_the_symptom", ran.Case.Symptom)
+	}
+	page.Plain = sequence(calls, trigger, sight)
+	if fix := ran.Fix; fix != nil {
+		if fix.Kind != model.Prevent {
+			calls = []string{page.Plain}
+		}
+		if fix.NoTrigger {
+			trigger = nil
+		}
+		page.Fixed = sequence(calls, define("fix", fix.Steps), trigger, define("see_it_work", ran.Case.Healthy))
+	}
+	page.Functions = env.Secrets.String(s.String())
+	page.Redacted = strings.Contains(page.Functions, redact.Prefix)
+
+	var text strings.Builder
+	err := frame.Execute(&text, page)
+	return text.String(), err
+}
+
+func sequence(parts ...[]string) string {
+	var calls []string
+	for _, part := range parts {
+		calls = append(calls, part...)
+	}
+	return strings.Join(calls, "; ")
+}

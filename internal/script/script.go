@@ -1,0 +1,158 @@
+// Package script writes a shell script in which text from cases and clusters stays text.
+package script
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Script is a set of shell functions, and the helpers that they call.
+type Script struct {
+	// Scrub changes a file's text before it is written, to take secrets out.
+	Scrub func(string) string
+
+	helpers []string
+	body    strings.Builder
+	depth   int
+	files   map[string]string // what the current function has written
+}
+
+// Use adds the definition of a helper function, once.
+func (s *Script) Use(helper string) {
+	if !slices.Contains(s.helpers, helper) {
+		s.helpers = append(s.helpers, helper)
+	}
+}
+
+// String gives the helpers and the functions.
+func (s *Script) String() string {
+	return strings.Join(append(slices.Clip(s.helpers), s.body.String()), "\n\n")
+}
+
+// Function defines a function with the lines that write adds.
+func (s *Script) Function(name string, write func()) {
+	s.files = map[string]string{}
+	s.Block(name+"() {", "}\n", write)
+}
+
+// Block puts the lines that write adds between two lines of shell.
+func (s *Script) Block(open, closing string, write func()) {
+	s.Line(open)
+	s.depth++
+	before := s.body.Len()
+	if write(); s.body.Len() == before {
+		s.Line(":")
+	}
+	s.depth--
+	s.Line(closing)
+}
+
+// Line adds a line of shell as it is. Whatever in it is not our own must have been through Join.
+func (s *Script) Line(shell string) { s.body.WriteString(strings.Repeat("  ", s.depth) + shell + "\n") }
+
+// Run adds a command.
+func (s *Script) Run(words ...string) { s.Line(Join(words...)) }
+
+// Capture adds a command whose output goes into a variable.
+func (s *Script) Capture(variable string, words ...string) {
+	s.Line(identifier(variable) + "=$(" + Join(words...) + ")")
+}
+
+const see = `# see PATTERN COMMAND...: runs the command until it prints a line that matches, and shows that line.
+see() {
+  local end=$((SECONDS + patience))
+  until "${@:2}" 2>&1 | grep -aE -m1 -e "$1" >seen; do
+    ((SECONDS < end)) || { echo "never saw /$1/ from: ${*:2}" >&2; exit 1; }
+    sleep 2
+  done
+  cut -c 1-300 seen
+}`
+
+var toPOSIX = strings.NewReplacer(`\\`, `\\`, `\d`, "[0-9]", `\s`, "[[:space:]]", `\w`, "[[:alnum:]_]", "(?:", "(")
+
+// See adds a wait for a command to print a line that matches one of Go's regular expressions.
+func (s *Script) See(pattern string, words ...string) {
+	s.Use(see)
+	s.Run(append([]string{"see", toPOSIX.Replace(pattern)}, words...)...)
+}
+
+// Look tells the reader of something that the script cannot see for itself.
+func (s *Script) Look(text string) { s.Run("echo", "See for yourself: "+OneLine(text)) }
+
+const byHand = `# by_hand TEXT: asks for what these programs cannot do.
+by_hand() { echo "Now, by hand: $1"; read -rp "Press Enter when that is done. "; }`
+
+// ByHand asks the reader to do something, and waits.
+func (s *Script) ByHand(text string) {
+	s.Use(byHand)
+	s.Run("by_hand", OneLine(text))
+}
+
+// File adds the lines that write a file, and gives its name.
+func (s *Script) File(name, text string) string {
+	name = strings.TrimLeft(path.Base(name), "-")
+	if s.Scrub != nil {
+		text = s.Scrub(text)
+	}
+	text = strings.TrimRight(text, "\n")
+	if s.files[name] == text {
+		return name
+	}
+	s.files[name] = text
+	end := "EOF"
+	for strings.Contains(text, end) {
+		end += "_"
+	}
+	if variable.MatchString(text) {
+		text = variable.ReplaceAllString(strings.NewReplacer(`\`, `\\`, "$", `\$`, "`", "\\`").Replace(text), "$${$1}")
+		s.Line("cat >" + Join(name) + " <<" + end)
+	} else {
+		s.Line("cat >" + Join(name) + " <<'" + end + "'")
+	}
+	s.body.WriteString(text + "\n" + end + "\n")
+	return name
+}
+
+// Variable stands for a shell variable's value, within a word or a file.
+func Variable(name string) string { return "\x00" + identifier(name) + "\x00" }
+
+var (
+	variable = regexp.MustCompile("\x00(\\w+)\x00")
+	notWord  = regexp.MustCompile(`\W|^\d`)
+	bareWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+)
+
+// identifier is in lower case, so that a case cannot set PATH or KUBECONFIG.
+func identifier(name string) string { return notWord.ReplaceAllString(strings.ToLower(name), "_") }
+
+// Join quotes each word, so that the shell acts on nothing in it but a Variable.
+func Join(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		for _, match := range variable.FindAllStringSubmatch(word, -1) {
+			before, after, _ := strings.Cut(word, match[0])
+			quoted[i] += quote(before) + `"$` + match[1] + `"`
+			word = after
+		}
+		if quoted[i] += quote(word); quoted[i] == "" {
+			quoted[i] = "''"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+func quote(text string) string {
+	if text == "" || bareWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// OneLine makes text fit for a comment or a message.
+func OneLine(text string) string {
+	text = variable.ReplaceAllString(text, "$$$1")
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}

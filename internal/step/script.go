@@ -1,0 +1,125 @@
+package step
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/script"
+	"github.com/kuberepro/kuberepro/internal/supply"
+)
+
+// A script is written for a valid case, so no file of it can fail to be read.
+
+// Script writes the file, and the same command.
+func (c Command) Script(s *script.Script, env *scenario.Env) {
+	args, input, _ := c.expand(env)
+	if i := slices.Index(args, "-"); i >= 0 && c.Input != "" {
+		args[i] = s.File(c.Input, input)
+	}
+	command := append([]string{"kubectl"}, args...)
+	if c.Capture == "" {
+		s.Run(command...)
+		return
+	}
+	s.Capture(c.Capture, command...)
+	env.Set(c.Capture, script.Variable(c.Capture))
+}
+
+const fetch = `# fetch OWNER/REPOSITORY TAG FOLDER: unpacks a release's source.
+fetch() {
+  [[ -d $3 ]] && return
+  mkdir "$3"
+  curl -fsSL "${GITHUB:-https://github.com}/$1/archive/refs/tags/$2.tar.gz" | tar -xz --strip-components=1 -C "$3"
+}`
+
+// download has the script fetch a tag, and names the folder.
+func download(s *script.Script, repository, tag string) string {
+	repository = strings.TrimPrefix(repository, "https://github.com/")
+	folder := path.Base(repository) + "-" + path.Base(tag)
+	s.Use(fetch)
+	s.Run("fetch", repository, tag, folder)
+	return folder
+}
+
+// Script fetches what upstream released, and installs it.
+func (s Install) Script(sh *script.Script, env *scenario.Env) {
+	if release := env.Releases[cmp.Or(s.Version, env.Cell.Version)]; release.Chart != nil && s.Release.Name != "" {
+		s.scriptChart(sh, env, release)
+	} else if release.Manifests != nil {
+		s.scriptManifests(sh, env, release)
+	}
+	if !s.NoWait {
+		check.RolledOut{Namespace: scenario.Namespace}.Script(sh, env)
+	}
+}
+
+func (s Install) scriptChart(sh *script.Script, env *scenario.Env, release supply.Release) {
+	env.Set("namespace", s.Release.Namespace)
+	chart := "./" + path.Join(download(sh, release.ChartRepo.Git, release.ChartRepo.Ref), release.ChartRepo.Path)
+	command := []string{"helm", "upgrade", "--install", s.Release.Name, chart, "-n", s.Release.Namespace, "--create-namespace", "--reset-values"}
+	for _, file := range s.Release.Values {
+		values, _ := read(env, file)
+		command = append(command, "-f", sh.File(file, values))
+	}
+	sh.Run(command...)
+}
+
+func (s Install) scriptManifests(sh *script.Script, env *scenario.Env, release supply.Release) {
+	env.Set("namespace", release.Manifests.Namespace)
+	folder := download(sh, release.Manifests.Git, "v"+release.Program) + "/manifests"
+	sh.Line(fmt.Sprintf("kubectl get namespace %[1]s >/dev/null 2>&1 || kubectl create namespace %[1]s", script.Join(release.Manifests.Namespace)))
+	set, flags, _ := s.manifests(env, release)
+	source := []string{"-f", path.Join(folder, set.Resources[0])}
+	if !set.Plain() {
+		kustomization, _ := set.Kustomization(folder)
+		sh.File("kustomization.yaml", string(kustomization))
+		source = []string{"-k", "."}
+	}
+	sh.Run(slices.Concat([]string{"kubectl", "apply"}, source, flags)...)
+	crdsEstablished.Script(sh, env)
+}
+
+// Script calls helm.
+func (s Uninstall) Script(sh *script.Script, _ *scenario.Env) {
+	command := []string{"helm", "uninstall", s.Release.Name, "-n", s.Release.Namespace, "--timeout", s.Timeout.String()}
+	if s.NoHooks {
+		command = append(command, "--no-hooks")
+	}
+	sh.Run(command...)
+}
+
+// Script waits for each check in turn.
+func (s Await) Script(sh *script.Script, env *scenario.Env) {
+	if s.Timeout > 0 {
+		sh.Line(fmt.Sprintf("local patience=%.0f", s.Timeout.Seconds()))
+	}
+	s.Checks.Script(sh, env)
+}
+
+// Script is a loop.
+func (s Repeat) Script(sh *script.Script, env *scenario.Env) {
+	sh.Block(fmt.Sprintf("for _ in {1..%d}; do", s.Times), "done", func() {
+		scenario.Steps{s.Step}.Script(sh, env)
+		sh.Block("(", ") && break", func() { s.Until.Script(sh, env) })
+	})
+}
+
+// Script writes the step if the cell is in the range.
+func (s Only) Script(sh *script.Script, env *scenario.Env) {
+	if s.In.Contains(env.Cell) {
+		scenario.Steps{s.Step}.Script(sh, env)
+	}
+}
+
+// Script keeps the step's result in the files ID.ok and ID.output.
+func (s Try) Script(sh *script.Script, env *scenario.Env) {
+	ok, output := script.Join("./"+s.ID+".ok"), script.Join("./"+s.ID+".output")
+	sh.Line("echo true >" + ok)
+	sh.Block("{", fmt.Sprintf("} >%s 2>&1 || echo false >%s", output, ok), func() { scenario.Steps{s.Step}.Script(sh, env) })
+	sh.Line("cat " + output)
+}

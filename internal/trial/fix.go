@@ -1,0 +1,133 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kuberepro/kuberepro/internal/evidence"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/step"
+)
+
+var errAlreadySet = errors.New("the set-up already has it")
+
+// tryFixes tries each fix. Cures that leave the cluster fit for the next come first, to save clusters.
+func (t *trial) tryFixes(ctx context.Context) []model.FixResult {
+	results, fixes := []model.FixResult{}, t.Fixes()
+	slices.SortStableFunc(fixes, func(a, b scenario.Fix) int { return cmp.Compare(wear(a), wear(b)) })
+	for _, fix := range fixes {
+		expected := fix.Expected(t.Cell)
+		tried := model.FixResult{
+			Name: fix.Name, About: fix.About, Kind: fix.KindOrDefault(), Documented: fix.Documented, Expected: expected.Is, ExpectedReason: expected.Shows,
+			Outcome: model.Unavailable, Reason: "it does not exist on this version",
+		}
+		if fix.Exists.Contains(t.Cell) {
+			found, err := t.try(ctx, fix, &tried)
+			if tried.Outcome = found.Finding.Outcome(); errors.Is(err, errAlreadySet) {
+				tried.Outcome = model.AlreadySet
+			}
+			tried.Reason, tried.Observed = explain(found.Decision, err)
+			tried.Checks = found.sightings
+			t.bundle.Observations(evidence.FixFile(fix.Name, "after.md"), "After "+fix.Name+": "+string(tried.Outcome), found.sightings)
+			if t.site != nil && tried.Outcome == model.FixError {
+				t.site.doubtful = true
+			}
+		}
+		results = append(results, tried)
+	}
+	return results
+}
+
+// wear ranks fixes by what they leave of a cluster.
+func wear(fix scenario.Fix) int {
+	switch {
+	case fix.Kind == model.Prevent:
+		return 3
+	case fix.Inert:
+		return 0
+	case len(fix.Undo) > 0:
+		return 1
+	default:
+		return 2
+	}
+}
+
+// try applies one fix, where no other can have helped it, and watches. It notes in tried the steps that ran.
+func (t *trial) try(ctx context.Context, fix scenario.Fix, tried *model.FixResult) (finding, error) {
+	purpose := "fix " + fix.Name + ", "
+	var err error
+	if fix.Kind == model.Prevent {
+		err = t.setUp(ctx, purpose)
+	} else {
+		err = t.standSymptom(ctx, purpose)
+	}
+	if err != nil {
+		return finding{}, err
+	}
+
+	s := t.site
+	t.bundle.Observations(evidence.FixFile(fix.Name, "before.md"), "Before "+fix.Name, s.latest)
+	if tried.Steps, err = s.apply(purpose, fix); err != nil {
+		return finding{}, err
+	}
+	if !fix.NoTrigger {
+		if err := s.perform(purpose+"trigger", t.Of.Trigger); err != nil {
+			return finding{}, err
+		}
+	}
+	found, err := s.watch(purpose, &fix)
+	if err == nil && found.Finding != model.Inconclusive {
+		// An inert fix is taken at its word only if the symptom has just been seen again.
+		s.standing, s.undo = fix.Inert && found.Finding == model.SymptomHolds, fix.Undo
+	}
+	return found, err
+}
+
+// apply runs a fix's steps, unless the set-up already has it, and keeps the change that they make.
+func (s *site) apply(purpose string, fix scenario.Fix) (ran []string, err error) {
+	steps := fix.Steps
+	if len(fix.InEffect) > 0 {
+		s.env.Mark()
+		switch before := fix.InEffect.Observe(s.ctx, s.env); before.Truth {
+		case model.True:
+			return nil, fmt.Errorf("%w: %s", errAlreadySet, before.Seen)
+		case model.Unknown:
+			return nil, fmt.Errorf("cannot tell whether the fix is already set: %s", before.Seen)
+		}
+		steps = append(slices.Clip(steps), step.Wait(fix.InEffect...))
+	}
+	before, errBefore := s.objects()
+	if err := s.noteWorkloads(); err != nil {
+		return nil, err
+	}
+	s.standing, s.undo, s.performed = false, nil, nil
+	err = s.perform(purpose+"applying", steps)
+	after, errAfter := s.objects()
+	s.trial.bundle.Change(fix.Name, evidence.Change{Steps: s.performed, Before: before, After: after, Err: cmp.Or(errBefore, errAfter)})
+	return s.performed, err
+}
+
+// standSymptom gives a cure what it needs: a symptom that has been seen to hold, with no earlier fix in effect.
+func (t *trial) standSymptom(ctx context.Context, purpose string) error {
+	if t.site != nil && t.site.standing {
+		return nil
+	}
+	var found finding
+	var err error
+	if t.site == nil || len(t.site.undo) == 0 {
+		found, err = t.reproduce(ctx, purpose)
+	} else if err = t.site.perform(purpose+"undoing the last fix", t.site.undo); err == nil {
+		found, err = t.site.provoke(purpose)
+	}
+	if t.site != nil {
+		t.site.undo = nil
+	}
+	if err == nil && found.Finding != model.SymptomHolds {
+		err = fmt.Errorf("the symptom did not come back before the fix, but %s: %s", found.Finding.Verdict(), found.Reason)
+	}
+	return err
+}
