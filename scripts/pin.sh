@@ -25,7 +25,10 @@ go mod init pins 2>/dev/null
 upstream=$(go list -m -f '{{.GoMod}}' "$module@$version")
 language=$(go list -m -f '{{.GoVersion}}' "$module@$version" | cut -d. -f1,2)
 go mod edit -go=1.24.0 -require="$module@$version" -godebug="default=go$language"
-# A replacement by a folder points into upstream's own checkout; the published module serves instead.
+if grep -E '=> *\.' "$upstream" >&2; then
+  echo "$0: $version is built with a folder of upstream's checkout that its module leaves out; it needs source registry" >&2
+  exit 1
+fi
 sed -e 's|//.*||' -e 's/^replace//' "$upstream" | awk '/=>/ && $NF ~ /^v[0-9]/ { $1 = $1; print "replace " $0 }' >>go.mod
 for package in "$@"; do
   go mod edit -tool="$module/$package"

@@ -59,8 +59,9 @@ func (c Exactly) Script(s *script.Script, env *scenario.Env) {
 
 const rolledOut = `# rolled_out NAMESPACE [NAME]...: waits for the named workloads, or for all.
 rolled_out() {
-  local workload
-  for workload in $(kubectl get deployments,statefulsets,daemonsets -n "$1" -o name); do
+  local all workload
+  all=$(kubectl get deployments,statefulsets,daemonsets -n "$1" -o name) || exit 1
+  for workload in $all; do
     [[ $# == 1 || " ${*:2} " == *" ${workload#*/} "* ]] || continue
     kubectl rollout status -n "$1" "$workload" --timeout="${patience}s" || exit 1
   done

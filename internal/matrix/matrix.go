@@ -153,7 +153,7 @@ func (c *Cell) Marks() []string {
 	add(c.Reduced(), "reduced chart")
 	for _, r := range c.Attempts {
 		add(ran(r) && r.Verdict != model.Error && r.Verdict != r.Expected, "expected "+string(r.Expected))
-		add(r.Verdict == r.Expected && r.Failed(), "see the notes")
+		add(r.Verdict != model.Error && r.Verdict == r.Expected && r.Failed(), "not all as expected")
 		add(r.CaseDigest != c.Attempts[0].CaseDigest, "the case changed between attempts")
 	}
 	return marks

@@ -22,7 +22,7 @@ var letters = map[byte]Round{
 	'i': {Symptom: is(False), Healthy: is(False), Improves: new(is(Unknown))},
 }
 
-func is(truth Truth) Observation { return Observation{truth, "seen"} }
+func is(truth Truth) Observation { return Observation{Truth: truth, Seen: "seen"} }
 
 var short = Timing{Hold: 3 * time.Second, Within: 6 * time.Second, Timeout: 10 * time.Second}
 

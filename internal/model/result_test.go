@@ -38,6 +38,25 @@ func TestSurprisesSayWhichWay(t *testing.T) {
 	g.Expect(Result{Expected: Reproduced, Verdict: OtherFailure, Reason: "why"}.Surprises()).To(ConsistOf("expected reproduced, saw other-failure (why)"))
 }
 
+func TestAnOtherFailureMustBeTheExpectedOne(t *testing.T) {
+	g := NewWithT(t)
+	cell := Result{Verdict: OtherFailure, Expected: OtherFailure, ExpectedReason: "already exists", Reason: "the Job already exists"}
+	g.Expect(cell.Surprises()).To(BeEmpty())
+	cell.Reason = "etcd is away"
+	g.Expect(cell.Surprises()).To(ConsistOf("other-failure, but not for the expected reason /already exists/ (etcd is away)"))
+	fix := FixResult{Name: "retry", Outcome: FixOtherFailure, Expected: FixOtherFailure, ExpectedReason: "already exists", Reason: "etcd is away"}
+	g.Expect(Result{Fixes: []FixResult{fix}}.Surprises()).To(ConsistOf(HavePrefix("fix retry: other-failure, but not")))
+
+	g.Expect(Always(FixOtherFailure)[0].Validate()).To(MatchError(ContainSubstring("must say what it shows")))
+	g.Expect(FailsWith("(")[0].Validate()).To(MatchError(ContainSubstring("missing closing )")))
+	g.Expect(FailsWith("gone")[0].Validate()).To(Succeed())
+}
+
+func TestVersionsSortByNumber(t *testing.T) {
+	NewWithT(t).Expect(SortVersions([]string{"main", "1.10.0", "1.9.0", "1.10.0", "1.10.0-rc1", "1x"})).
+		To(Equal([]string{"1.9.0", "1.10.0-rc1", "1.10.0", "1x", "main"}))
+}
+
 func TestTheFirstMatchingRuleWins(t *testing.T) {
 	g := NewWithT(t)
 	rules := Verdicts{{Range: Range{Kubernetes: ">=1.22"}, Is: Unsupported}, {Range: Range{Version: ">=6.5.16"}, Is: NotAffected}}

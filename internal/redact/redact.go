@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/kuberepro/kuberepro/internal/model"
 )
 
 // Prefix starts every placeholder. With its eight digits a placeholder is a plain word in YAML,
@@ -106,8 +108,10 @@ func (r *Redactor) Add(value string) {
 	}
 }
 
+// isLiteral also spares an outcome, which follows a fix's name as a value follows a label: "mount-the-token: recovered".
 func isLiteral(value string) bool {
-	return slices.Contains([]string{"true", "false", "null", "none", "nil"}, strings.ToLower(value))
+	return slices.Contains([]string{"true", "false", "null", "none", "nil"}, strings.ToLower(value)) ||
+		slices.Contains(model.AllOutcomes, model.Outcome(strings.TrimSuffix(value, ".")))
 }
 
 // String redacts a text, and remembers the secrets that it finds there.

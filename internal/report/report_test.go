@@ -1,69 +1,145 @@
 package report
 
 import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
 	"github.com/kuberepro/kuberepro/internal/model"
 )
 
+const hostile = "a | b </samp><script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\"> ]]>\n# \x1b[2J\x00"
+
 func cell(version, kubernetes string, verdict model.Verdict) model.Result {
 	c := model.Cell{Case: "app-1", Project: "app", Version: version, Kubernetes: kubernetes}
-	return model.Result{Cell: c, ID: c.ID(), Title: "It breaks", Verdict: verdict, Expected: verdict}
+	return model.Result{
+		Run: "one", Cell: c, ID: c.ID(), Attempt: 1, Title: "It breaks", Cause: model.Inferred, Verdict: verdict, Expected: verdict,
+		Fixes: []model.FixResult{}, Substitutions: []model.Substitution{},
+	}
+}
+
+func resultsOf(cells ...model.Result) model.Results {
+	run := model.Run{ID: cells[0].Run, Started: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), ToolVersion: "abc", Source: "build"}
+	return model.Results{SchemaVersion: model.SchemaVersion, Runs: []model.Run{run}, Cells: cells}
 }
 
 func sample() model.Results {
 	reduced, surprise, broken := cell("1.9.0", "1.34.3", model.Reproduced), cell("1.10.0", "1.34.3", model.NotAffected), cell("1.10.0", "1.9.1", model.Error)
 	reduced.Substitutions = []model.Substitution{{Kind: model.ReducedChart, Detail: "ours"}}
-	reduced.Fixes = []model.FixResult{{Name: "upgrade", Kind: model.Prevent, Documented: true, Outcome: model.Recovered, Expected: model.Recovered}}
+	reduced.Checks = []model.Sighting{{Role: "symptom", Check: "it logs", Truth: model.True, Seen: "the log says no"}}
+	reduced.Fixes = []model.FixResult{{Name: "upgrade", Kind: model.Prevent, Documented: true, Outcome: model.Recovered, Expected: model.Recovered, Observed: "it answers"}}
 	surprise.Expected = model.Reproduced
-	broken.Reason, broken.Evidence = "a | b <script>\n# \x1b[2J", "cells/x"
-	return model.Results{SchemaVersion: model.SchemaVersion, Cells: []model.Result{surprise, broken, reduced, cell("2.0.0", "1.34.3", model.NotRun)}}
+	broken.Reason, broken.Evidence = hostile, "cells/x"
+
+	// Every text of this one is hostile.
+	other := cell(hostile, hostile, model.Reproduced)
+	other.ID, other.Case, other.Project, other.Title, other.Why, other.Report = "other", "z"+hostile, hostile, hostile, "`"+hostile+"`", "javascript:alert(1)"
+	other.Steps, other.Checks, other.Evidence = []string{hostile}, []model.Sighting{{Role: "symptom", Seen: hostile}}, `javascript:x"y`
+	other.Fixes = []model.FixResult{{Name: hostile, About: hostile, Kind: model.Cure, Outcome: model.Partial, Expected: model.Partial, Reason: hostile}}
+	other.Substitutions = []model.Substitution{{Kind: hostile, Detail: hostile}}
+	return resultsOf(surprise, broken, reduced, cell("2.0.0", "1.34.3", model.NotRun), other)
+}
+
+func render(t *testing.T, results model.Results, name string) string {
+	t.Helper()
+	files, err := Render(results, &Comparison{Changes: []string{hostile}})
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	return string(files[name])
 }
 
 func TestMarkdown(t *testing.T) {
-	g, page := NewWithT(t), string(sample().markdown())
+	g, page := NewWithT(t), render(t, sample(), MatrixFile)
 	g.Expect(page).To(ContainSubstring(`| app | Kubernetes 1.9.1 | Kubernetes 1.34.3 |
 |---|---|---|
 | 1.9.0 |  | reproduced (reduced chart) |
 | 1.10.0 | error | not-affected (expected reproduced) |
 | 2.0.0 |  | not-run |
 
-| fix | 1.9.0 on 1.34.3 |
-|---|---|
-| upgrade (documented, beforehand) | recovered |
+| fix | outcome | where |
+|---|---|---|
+| upgrade (documented, beforehand) | recovered | 1.9.0 on 1.34.3 |
 `))
-	g.Expect(page).To(ContainSubstring("The cause is inferred"))
-	g.Expect(page).To(ContainSubstring("upstream fixed it"))
-	g.Expect(page).To(ContainSubstring(`error: a \| b &lt;script&gt; # `))
-	g.Expect(page).To(ContainSubstring("- reduced-chart: ours"))
+	g.Expect(page).To(And(ContainSubstring("The cause is inferred"), ContainSubstring("upstream fixed it"), ContainSubstring("- reduced-chart: ours")))
+	g.Expect(page).To(ContainSubstring(`error: a \| b &lt;/samp&gt;`))
+	g.Expect(page).NotTo(Or(ContainSubstring("<script"), ContainSubstring("<javascript"), ContainSubstring("\x1b"), ContainSubstring("first good")))
+}
+
+// elementsOf parses XML strictly, and counts its elements.
+func elementsOf(t *testing.T, text string) map[string]int {
+	t.Helper()
+	counts := map[string]int{}
+	for decoder := xml.NewDecoder(strings.NewReader(text)); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return counts
+		}
+		NewWithT(t).Expect(err).NotTo(HaveOccurred())
+		if start, ok := token.(xml.StartElement); ok {
+			counts[start.Name.Local]++
+		}
+	}
+}
+
+func TestJUnit(t *testing.T) {
+	g, text := NewWithT(t), render(t, sample(), JUnitFile)
+	g.Expect(elementsOf(t, text)).To(Equal(map[string]int{"testsuites": 1, "testsuite": 2, "testcase": 5, "failure": 1, "error": 1, "skipped": 1, "system-out": 5}))
+	g.Expect(text).To(ContainSubstring(`<testsuites name="kuberepro" tests="5" failures="1" errors="1" skipped="1">`))
+	g.Expect(text).To(ContainSubstring(`<failure message="expected reproduced, saw not-affected: upstream fixed it">`))
+}
+
+func TestSVG(t *testing.T) {
+	g, text := NewWithT(t), render(t, sample(), SVGFile)
+	g.Expect(elementsOf(t, text)).To(And(HaveKeyWithValue("g", len(verdictKeys)+5), Not(HaveKey("script")), Not(HaveKey("img"))))
+	g.Expect(text).To(ContainSubstring(">● 1.9.0 (reduced chart)</text>"))
 }
 
 func TestSummary(t *testing.T) {
 	g := NewWithT(t)
 	var text strings.Builder
 	g.Expect(Summary(&text, sample(), "out")).To(Succeed())
-	g.Expect(text.String()).To(HaveSuffix("cells: 1 passed, 2 failed, 1 skipped\n"))
+	g.Expect(text.String()).To(HaveSuffix("cells: 2 passed, 2 failed, 1 skipped\n"))
 	g.Expect(text.String()).To(ContainSubstring("evidence: out/cells/x"))
 	g.Expect(text.String()).NotTo(ContainSubstring("\x1b"))
 }
 
-func TestResultsKeepTheContractsNames(t *testing.T) {
+func TestARunOverwritesNothing(t *testing.T) {
 	g, folder := NewWithT(t), Folder(filepath.Join(t.TempDir(), "new folder"))
 	g.Expect(folder.Vacant()).To(Succeed())
-	results := sample()
-	results.Runs = []model.Run{{}}
-	g.Expect(folder.Write(results)).To(Succeed())
-	data, err := os.ReadFile(filepath.Join(string(folder), ResultsFile))
-	for name := range strings.FieldsSeq(`schemaVersion runs id started toolVersion source cells run attempt caseDigest case project version
-		kubernetes verdict expected reason fixes name kind outcome substitutions detail seconds evidence`) {
-		g.Expect(data, err).To(ContainSubstring(`"` + name + `":`))
-	}
-	g.Expect(os.ReadDir(string(folder))).To(HaveLen(2))
+	g.Expect(folder.Write(sample(), nil)).To(Succeed())
+	g.Expect(os.ReadDir(string(folder))).To(HaveLen(5))
 	g.Expect(folder.Vacant()).To(MatchError(ContainSubstring("overwrites nothing")))
 	g.Expect(Folder(filepath.Join(string(folder), ResultsFile)).Vacant()).To(MatchError(ContainSubstring("not a directory")))
+}
+
+// BenchmarkRender renders every file of a run folder, for cases of 25 versions on 4 Kubernetes versions.
+func BenchmarkRender(b *testing.B) {
+	for _, size := range []int{10_000, 100_000} {
+		seen := []model.Sighting{{Role: "symptom", Check: "a pod logs /no/", Truth: model.True, Seen: strings.Repeat("a log line ", 12)}, {Role: "healthy", Seen: "no pod is ready"}}
+		cells := make([]model.Result, size)
+		for i := range cells {
+			c := cell(fmt.Sprintf("1.%d.0", i/4%25), fmt.Sprintf("1.3%d.0", i%4), model.AllVerdicts[i/40%2])
+			c.Case = fmt.Sprint("case-", i/100)
+			c.ID, c.Evidence, c.Checks, c.Steps = c.Cell.ID(), "cells/"+c.Cell.ID(), seen, []string{"install", "kubectl apply -f app.yaml"}
+			c.Substitutions = []model.Substitution{{Kind: model.RebuiltImage, Detail: c.Version + " is compiled from its Go module"}}
+			if c.Verdict == model.Reproduced {
+				c.Fixes = []model.FixResult{{Name: "a", Outcome: model.Recovered, Expected: model.Recovered, Checks: seen}, {Name: "b", Outcome: model.Partial, Expected: model.Partial, Checks: seen}}
+			}
+			cells[i] = c
+		}
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := Render(resultsOf(cells...), nil); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }

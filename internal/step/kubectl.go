@@ -4,9 +4,11 @@ package step
 import (
 	"context"
 	"io/fs"
+	"regexp"
 	"strings"
 
 	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/script"
 )
 
 // Command is one call of kubectl. Its arguments may hold variables.
@@ -56,8 +58,18 @@ func (c Command) Into(variable string) Command {
 	return c
 }
 
+var variable = regexp.MustCompile(`\$\{\w+\}`)
+
+// String is the command as it would be typed.
 func (c Command) String() string {
-	text := "kubectl " + strings.Join(strings.Fields(strings.Join(c.Args, " ")), " ")
+	text := "kubectl"
+	for _, arg := range c.Args {
+		arg = strings.Join(strings.Fields(arg), " ")
+		if plain := variable.ReplaceAllString(arg, "x"); script.Join(plain) != plain {
+			arg = script.Join(arg)
+		}
+		text += " " + arg
+	}
 	if c.Input != "" {
 		text = strings.Replace(text, "-f -", "-f "+c.Input, 1)
 	}

@@ -69,3 +69,14 @@ func TestEachCaseRejectsTheOthersSymptom(t *testing.T) {
 		NewWithT(t).Expect(web.Conclude(ListIsForbidden{}.probe(t.Context(), p))).To(HaveField("Truth", c.forbidden), body)
 	}
 }
+
+func TestThePageFindsItsAPIUnderEitherPrefix(t *testing.T) {
+	for _, prefix := range []string{"/api/v1", "/rollouts/api/v1"} {
+		mux := http.NewServeMux()
+		mux.HandleFunc(prefix+"/namespace", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"namespace": "home"}`) })
+		server := httptest.NewServer(mux)
+		t.Cleanup(server.Close)
+		p, err := open(t.Context(), &web.Site{Client: server.Client(), Base: server.URL})
+		NewWithT(t).Expect(p.Base+p.listPath(), err).To(Equal(server.URL + prefix + "/rollouts/home/info"))
+	}
+}

@@ -1,0 +1,77 @@
+package issue
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"unicode/utf16"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+func draft() Draft {
+	cell := model.Result{
+		Cell: model.Cell{Case: "app-1", Project: "app", Version: "1.0.0", Kubernetes: "1.34.3"}, Title: "It breaks", Why: "A rule is missing.",
+		Cause: model.Confirmed, Verdict: model.Reproduced, Steps: []string{"install"},
+		Checks:        []model.Sighting{{Role: "symptom", Truth: model.True, Seen: "logs: @all see #1"}, {Role: "healthy", Check: "it answers", Truth: model.False}},
+		Fixes:         []model.FixResult{{Name: "add-it", Documented: true, Outcome: model.Recovered, Expected: model.Recovered, Steps: []string{"kubectl patch"}}},
+		Substitutions: []model.Substitution{{Kind: model.Emulation, Detail: "a proxy"}},
+	}
+	good := cell
+	good.Version, good.Verdict = "2.0.0", model.NotAffected
+	return Draft{
+		Template: append(slices.Clone(plain), Section{Heading: "Logs", Logs: "*/server-*"}, Section{Heading: "Screenshots"}),
+		Cell:     cell, Others: []model.Result{cell, good}, Script: "kind create cluster",
+		Logs: fstest.MapFS{"app/server-1_main.log": {Data: []byte("```\nlast line\n")}, "app/other_main.log": {Data: []byte("unrelated")}},
+	}
+}
+
+func TestADraftHasEveryPart(t *testing.T) {
+	text := draft().String()
+	for _, want := range []string{
+		"### What happened\n", "The cause, as confirmed upstream: A rule is missing.", "- `logs: @all see #1`", "last bad 1.0.0, first good 2.0.0",
+		"- `it answers`", "- `install`", "```bash\nkind create cluster\n```", "add-it (documented): recovered", "- `kubectl patch`",
+		"- app 1.0.0", "- emulation: a proxy", "````text\n```\nlast line\n````", "### Screenshots\n\nNone.",
+	} {
+		NewWithT(t).Expect(text).To(ContainSubstring(want))
+	}
+	NewWithT(t).Expect(text).NotTo(ContainSubstring("unrelated"))
+}
+
+func TestAnInferredCauseIsNotTheReporters(t *testing.T) {
+	d := draft()
+	d.Cell.Cause = model.Inferred
+	NewWithT(t).Expect(d.String()).To(And(ContainSubstring("one configuration that gives the symptom, and may not be the reporter's"), Not(ContainSubstring("The cause"))))
+}
+
+func TestSomeCellsBackNoDraft(t *testing.T) {
+	reduced, broken := draft(), draft()
+	reduced.Cell.Substitutions = []model.Substitution{{Kind: model.ReducedChart}}
+	broken.Cell.Verdict = model.Error
+	NewWithT(t).Expect([]string{reduced.String(), broken.String()}).To(HaveEach(And(HavePrefix("There is no report to draft"), Not(ContainSubstring("###")))))
+
+	d := draft()
+	d.Others[1].Substitutions = reduced.Cell.Substitutions
+	NewWithT(t).Expect(d.String()).NotTo(ContainSubstring("2.0.0"), "nor a version boundary")
+}
+
+func TestADraftFitsGitHub(t *testing.T) {
+	d, huge := draft(), strings.Repeat("@😀`", 30000)
+	d.Script, d.Cell.Title, d.Cell.Why, d.Cell.Steps = huge, huge, huge, slices.Repeat([]string{huge}, 120)
+	d.Cell.Checks = slices.Repeat([]model.Sighting{{Role: "symptom", Truth: model.True, Seen: huge}}, 120)
+	d.Cell.Substitutions = slices.Repeat([]model.Substitution{{Detail: huge}}, 120)
+	d.Logs = fstest.MapFS{"app/server-1_main.log": {Data: []byte(strings.Repeat(huge+"\n", 30))}}
+	text := d.String()
+	NewWithT(t).Expect(len(utf16.Encode([]rune(text)))).To(BeNumerically("<", Limit))
+	NewWithT(t).Expect(text).To(And(ContainSubstring("too long for this page"), ContainSubstring("more, in the bundle"), ContainSubstring("### Screenshots")))
+}
+
+func TestATemplateMustPlaceEveryPart(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(plain.Validate()).To(Succeed())
+	g.Expect(plain[1:].Validate()).To(MatchError(ContainSubstring("has the part evidence")))
+	g.Expect(Template{{Heading: "x", Has: []string{"sumary"}}}.Validate()).To(MatchError(ContainSubstring("nearest known: summary")))
+}

@@ -1,0 +1,48 @@
+package script
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
+)
+
+func TestTextStaysText(t *testing.T) {
+	dir := t.TempDir()
+	nasty := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{
+		"'", `"`, "$(touch ran)", "`touch ran`", "$HOME", `\`, "\n", "EOF", "\nEOF\n", " ", "*", "~", ";", "#", "!", "a", "é",
+	})), func(parts []string) string { return strings.Join(parts, "") })
+	rapid.Check(t, func(rt *rapid.T) {
+		g, text := NewWithT(rt), nasty.Draw(rt, "text")
+		s := &Script{}
+		s.Function("main", func() {
+			s.Capture("PATH", "echo", "a b")
+			s.Run("printf", "%s|", text, text+Variable("PATH")+text)
+			s.File("../plain", text+".")
+			s.File("with variable", text+Variable("PATH"))
+			s.Line("# " + OneLine(text))
+		})
+		bash := exec.CommandContext(t.Context(), "bash", "-euc", s.String()+"main")
+		bash.Dir = dir
+		g.Expect(bash.CombinedOutput()).To(BeEquivalentTo(text + "|" + text + "a b" + text + "|"))
+		g.Expect(os.ReadFile(filepath.Join(dir, "plain"))).To(BeEquivalentTo(text + ".\n"))
+		g.Expect(os.ReadFile(filepath.Join(dir, "with variable"))).To(BeEquivalentTo(text + "a b\n"))
+		g.Expect(os.ReadDir(dir)).To(HaveLen(2))
+	})
+}
+
+func TestSeeFailsUnlessItSees(t *testing.T) {
+	for pattern, want := range map[string]string{`^after \d+ s$`: "after 12 s\n", "absent": "never saw /absent/ from: echo after 12 s\n"} {
+		s := &Script{}
+		s.Function("main", func() { s.See(pattern, "echo", "after 12 s") })
+		bash := exec.CommandContext(t.Context(), "bash", "-euc", "patience=0\n"+s.String()+"main")
+		bash.Dir = t.TempDir()
+		output, err := bash.CombinedOutput()
+		NewWithT(t).Expect(string(output)).To(Equal(want))
+		NewWithT(t).Expect(err != nil).To(Equal(pattern == "absent"))
+	}
+}
