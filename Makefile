@@ -1,6 +1,6 @@
 # `make help` lists the targets.
 .DEFAULT_GOAL := help
-.PHONY: help build setup e2e test test-clusters lint
+.PHONY: help build setup e2e test test-page test-clusters lint docs publish
 
 export CGO_ENABLED := 0
 
@@ -29,10 +29,20 @@ e2e: build ## Set the host up and run the quick tier; CASE=, VERSION=, K8S=, TIE
 test: ## Run the tests that need no cluster and no root
 	go test -short ./...
 
+test-page: ## Test the matrix page in headless Chromium; SHOTS= names a folder for screenshots
+	go test -count=1 ./test/page -shots '$(abspath $(call given,SHOTS))'
+
 test-clusters: setup ## Test the harness itself on real clusters
 	go test -count=1 -timeout=80m -v ./test
 
 lint: ## Run go vet, golangci-lint and shellcheck
 	go vet ./...
-	scripts/lint-tool.sh golangci-lint run
-	find .ci clusters fixtures scripts -type f \( -name '*.sh' -o -path .ci/run \) -exec scripts/lint-tool.sh shellcheck {} +
+	scripts/tool.sh golangci-lint run
+	find .ci clusters fixtures scripts -type f \( -name '*.sh' -o -path .ci/run \) -exec scripts/tool.sh shellcheck {} +
+
+docs: build ## Write each case's page in docs/cases
+	rm -f docs/cases/*.md
+	for name in $$($(BINARY) list | sed -n 's/^\([a-z0-9-]*\): .*/\1/p'); do $(BINARY) describe $$name >docs/cases/$$name.md || exit; done
+
+publish: build ## Replace the matrix in reports/ with that of RUNS=, which must have no surprise and no error
+	out=$$(mktemp -d) && $(BINARY) report $(call given,RUNS) --no-bundles --out $$out && mv $$out/* reports/ && rmdir $$out

@@ -3,6 +3,7 @@ package test
 import (
 	"embed"
 	"io/fs"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -42,7 +43,7 @@ func testSuite() scenario.Suite {
 		Release: step.Release{Name: "ambassador", Namespace: "api-gateway"}, Timeout: 200 * time.Millisecond,
 	}}}
 
-	return scenario.Suite{Files: withTestdata{suite.Files}, Cases: append(suite.Cases, healthy, hurried, fixes(), clearsByItself(), acrossNodes(),
+	return scenario.Suite{Files: withTestdata{suite.Files}, Cases: append(suite.Cases, healthy, hurried, fixes(), clearsByItself(), acrossNodes(), unauthorizedPull(), leaky(),
 		small("missing-image", "missing-image.yaml", podIs(`object.status.phase == "Pending"`), serverSays("well")),
 		small("forbidden-pull", "forbidden-pull.yaml", podIs(`object.status.phase == "Pending"`), serverSays("well")),
 		small("blind-checks", "server.yaml", podIs("true"), podIs("true")),
@@ -91,6 +92,18 @@ func acrossNodes() scenario.Case {
 		check.Exec{Selector: "app=server", Command: []string{"sh", "-c", count}, Prints: "answers from 3 pods"})
 	c.Profile, c.Timing = "three-workers", model.Timing{}
 	c.Setup = append(c.Setup, step.Wait(check.RolledOut{Namespace: "default", Names: []string{"server"}}))
+	return c
+}
+
+func unauthorizedPull() scenario.Case {
+	refused := check.Object{Kind: "Event", Where: `object.message.matches("busybox.*authorization failed")`}
+	c := small("unauthorized-pull", "server.yaml", podIs(`object.status.phase == "Pending"`), serverSays("broken"))
+	c.Timing, c.Symptom = model.Timing{}, append(c.Symptom, refused)
+	c.Setup = append(scenario.Steps{step.LimitPulls{Image: "busybox", Status: http.StatusUnauthorized}}, c.Setup...)
+	c.Fixes = []scenario.Fix{{
+		Name: "log-in", Documented: true,
+		Steps: scenario.Steps{step.LogNodesIn{}, step.Wait(podIs(`object.status.phase == "Running"`))},
+	}}
 	return c
 }
 

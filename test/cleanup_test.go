@@ -45,6 +45,7 @@ func TestInterruptLeavesNoClusterAndNoVerdict(t *testing.T) {
 	g.Expect(resultsIn(t, folder).Cells).To(ConsistOf(And(HaveField("Verdict", model.NotRun), HaveField("Reason", "interrupted"))))
 	g.Expect(clustersNow(t)).To(Equal(before))
 	g.Expect(os.ReadDir(filepath.Dir(usersKubeconfig))).To(BeEmpty())
+	expectBundleOfAFailure(t, folder)
 }
 
 func TestCleanSparesALiveRunAndRemovesADeadOne(t *testing.T) {

@@ -62,6 +62,7 @@ func TestTroubleIsAnErrorAndNeverAReproduction(t *testing.T) {
 			g.Expect(f.results.Cells[0].Verdict).To(Equal(model.Error))
 			g.Expect(f.results.Cells[0].Reason).To(ContainSubstring(reason))
 			g.Expect(f.code).To(Equal(model.ExitError))
+			expectBundleOfAFailure(t, f.folder)
 		})
 	}
 }
@@ -70,6 +71,13 @@ func TestPodsReachEachOtherAcrossNodes(t *testing.T) {
 	g := withClusters(t)
 	g.Expect(run(t, "across-nodes").results.Cells).To(ConsistOf(And(
 		HaveField("Verdict", model.NotAffected), HaveField("Observed", HaveSuffix("answers from 3 pods")))))
+}
+
+func TestAPullThatIsRefusedOnPurposeIsASymptom(t *testing.T) {
+	g := withClusters(t)
+	f := run(t, "unauthorized-pull")
+	g.Expect(f.results.Cells[0].Verdict).To(Equal(model.Reproduced))
+	g.Expect(outcomes(f.results.Cells[0])).To(HaveKeyWithValue("log-in", model.Recovered))
 }
 
 func TestRemovedAPIIsUnsupported(t *testing.T) {

@@ -49,7 +49,7 @@ func TestAStepCountsOnlyUntilTheNextMark(t *testing.T) {
 	timedOut := Step{ID: "uninstall", Where: `!step.ok && step.output.contains("timed out")`}
 	env.Mark()
 	env.Record("uninstall", scenario.StepResult{Output: "timed out waiting"})
-	g.Expect(timedOut.Observe(t.Context(), env)).To(Equal(model.Observation{Truth: model.True, Seen: "uninstall failed: timed out waiting"}))
+	g.Expect(timedOut.Observe(t.Context(), env)).To(Equal(model.Observation{Truth: model.True, Seen: "uninstall failed: timed out waiting", Raw: "timed out waiting"}))
 	g.Expect(Step{ID: "uninstall", Where: "step.ok"}.Observe(t.Context(), env).Truth).To(Equal(model.False))
 	env.Mark()
 	g.Expect(timedOut.Observe(t.Context(), env).Truth).To(Equal(model.False))

@@ -10,6 +10,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/kuberepro/kuberepro/e2e"
+	"github.com/kuberepro/kuberepro/internal/evidence"
+	"github.com/kuberepro/kuberepro/internal/model"
 )
 
 // call runs the command on a machine that has no programs at all, so that it can make no cluster.
@@ -27,19 +29,24 @@ func TestWrongCallsAreRefusedAtOnce(t *testing.T) {
 	used := t.TempDir()
 	NewWithT(t).Expect(os.WriteFile(filepath.Join(used, "results.json"), nil, 0o644)).To(Succeed())
 	for args, want := range map[string]string{
-		"run argocd-14891":                   "nearest known: argocd-14819",
-		"run argocd-14819 --version 2.12.4":  "nearest known: 2.12.3",
-		"run --k8s 1.34.9":                   "nearest known: 1.34.3",
-		"run --jobs 0":                       "at least 1",
-		"run --source biuld":                 "nearest known: build",
-		"run --source registry":              "cannot pull official images",
-		"run --charts upstrm":                "nearest known: upstream",
-		"run --frobnicate":                   "unknown flag",
-		"run --out " + used:                  "overwrites nothing",
-		"lsit":                               "list",
-		"cache import ambasador":             "nearest known: ambassador",
-		"cache import argo-cd":               "has no chart",
-		"cache import ambassador 6.5.13 0.1": `unknown ambassador version "0.1"`,
+		"run argocd-14891":                         "nearest known: argocd-14819",
+		"run argocd-14819 --version 2.12.4":        "nearest known: 2.12.3",
+		"run --k8s 1.34.9":                         "nearest known: 1.34.3",
+		"run --jobs 0":                             "at least 1",
+		"run --source biuld":                       "nearest known: build",
+		"run --source registry":                    "cannot pull official images",
+		"run --charts upstrm":                      "nearest known: upstream",
+		"run --frobnicate":                         "unknown flag",
+		"run --out " + used:                        "overwrites nothing",
+		"describe argocd-14891":                    "nearest known: argocd-14819",
+		"report " + used:                           "needs --out",
+		"report " + used + " --out " + t.TempDir(): filepath.Join(used, "results.json") + " is empty",
+		"report ../../reports --out " + used:       "overwrites nothing",
+		"verify " + used:                           "is not a bundle",
+		"lsit":                                     "list",
+		"cache import ambasador":                   "nearest known: ambassador",
+		"cache import argo-cd":                     "has no chart",
+		"cache import ambassador 6.5.13 0.1":       `unknown ambassador version "0.1"`,
 	} {
 		code, stdout, stderr := call(t, args)
 		NewWithT(t).Expect(stderr).To(ContainSubstring(want), args)
@@ -83,4 +90,48 @@ func TestCommandsThatNeedNothing(t *testing.T) {
 		NewWithT(t).Expect(code).To(BeZero(), stderr)
 		NewWithT(t).Expect(stdout).To(ContainSubstring(want))
 	}
+}
+
+func TestEachCaseHasItsPage(t *testing.T) {
+	g, cases := NewWithT(t), e2e.Suite().Cases
+	for _, c := range cases {
+		_, page, _ := call(t, "describe "+c.Name)
+		g.Expect(page).To(And(ContainSubstring("## What cures it"), ContainSubstring("## Not covered")), c.Name)
+		g.Expect(os.ReadFile("../../docs/cases/"+c.Name+".md")).To(BeEquivalentTo(page), "run `make docs`")
+	}
+	g.Expect(os.ReadDir("../../docs/cases")).To(HaveLen(len(cases)))
+}
+
+func TestVerifyNamesWhatDiffers(t *testing.T) {
+	g, bundle := NewWithT(t), t.TempDir()
+	g.Expect(evidence.Finish(bundle, model.Result{Verdict: model.NotRun}, nil, nil)).To(Succeed())
+	code, stdout, _ := call(t, "verify "+bundle)
+	g.Expect(stdout).To(HaveSuffix("all 3 files are as listed\n"))
+	g.Expect(code).To(BeZero())
+
+	g.Expect(os.Rename(filepath.Join(bundle, "issue.md"), filepath.Join(bundle, "result.json"))).To(Succeed())
+	code, stdout, _ = call(t, "verify "+bundle)
+	g.Expect(stdout).To(Equal(bundle + `: missing: "issue.md"` + "\n" + bundle + `: changed: "result.json"` + "\n"))
+	g.Expect(code).To(Equal(1))
+}
+
+func TestReportSaysWhatChanged(t *testing.T) {
+	g, later := NewWithT(t), filepath.Join(t.TempDir(), "later.json")
+	published, err := os.ReadFile("../../reports/results.json")
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(os.WriteFile(later, []byte(strings.Replace(string(published), `"verdict": "reproduced"`, `"verdict": "not-affected"`, 1)), 0o644)).To(Succeed())
+
+	code, stdout, stderr := call(t, "report ../../reports --against ../../reports --out "+t.TempDir())
+	g.Expect(stdout).To(HavePrefix("changes since the earlier run:\n  none\n"))
+	g.Expect(code).To(BeZero(), stderr)
+	code, stdout, _ = call(t, "report "+later+" --against ../../reports --out "+t.TempDir())
+	g.Expect(stdout).To(And(ContainSubstring(": was reproduced, is not-affected\n"), ContainSubstring("upstream fixed it")))
+	g.Expect(code).To(Equal(1))
+}
+
+func TestTheHostsSecretsStayOffTheTerminal(t *testing.T) {
+	t.Setenv("HOME", "/home/canary-home")
+	t.Setenv("HTTPS_PROXY", "http://me:canary%2Fpr0xy@proxy.invalid")
+	_, _, stderr := call(t, "verify /home/canary-home/canary/pr0xy")
+	NewWithT(t).Expect(stderr).To(And(ContainSubstring("~/REDACTED"), Not(ContainSubstring("canary"))))
 }

@@ -63,6 +63,9 @@ func (b *Bundle) Err() error {
 // Write adds a file.
 func (b *Bundle) Write(name, text string) { b.store(name, b.secrets.String(text), os.O_TRUNC) }
 
+// Script adds the script, whose words and files were redacted as it was written.
+func (b *Bundle) Script(text string) { b.store(ScriptFile, b.secrets.Known(text), os.O_TRUNC) }
+
 var unsafeInName = regexp.MustCompile(`[^\w./+-]`)
 
 // store takes text that has been redacted. File names keep to what every system and GitHub's artifacts accept.

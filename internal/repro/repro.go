@@ -33,7 +33,7 @@ const leastPatience = 5 * time.Minute
 // Script writes the script. Of the environment it uses the cell, the files, the releases and the secrets.
 func Script(ran Ran, env scenario.Env) (string, error) {
 	fresh := &scenario.Env{Cell: env.Cell, Files: env.Files, Releases: env.Releases}
-	s := &script.Script{Scrub: env.Secrets.Manifests}
+	s := &script.Script{Scrub: func(text string) string { return env.Secrets.String(env.Secrets.Manifests(text)) }}
 	s.Function("create_cluster", func() {
 		s.Line(fmt.Sprintf(`kind create cluster --name "$cluster" --image "${NODE_IMAGE:-kindest/node:v%s}" --config "${KIND_CONFIG:-%s}" --wait 2m`,
 			ran.Result.Kubernetes, s.File("kind.yaml", ran.Profile)))
@@ -72,7 +72,7 @@ func Script(ran Ran, env scenario.Env) (string, error) {
 		}
 		page.Fixed = sequence(calls, define("fix", fix.Steps), trigger, define("see_it_work", ran.Case.Healthy))
 	}
-	page.Functions = env.Secrets.String(s.String())
+	page.Functions = env.Secrets.Known(s.String())
 	page.Redacted = strings.Contains(page.Functions, redact.Prefix)
 
 	var text strings.Builder

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/model"
 )
 
@@ -47,6 +48,9 @@ type Case struct {
 	Final   Checks // when these hold nothing more will happen, so no state needs to be held
 	Fixes   []Fix
 }
+
+// ProfileOrDefault is the case's kind profile.
+func (c Case) ProfileOrDefault() string { return cmp.Or(c.Profile, cluster.DefaultProfile) }
 
 // Grid is some project versions, each on some Kubernetes versions.
 type Grid struct{ Versions, Kubernetes []string }

@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -54,7 +53,7 @@ func (c Case) Validate(files fs.FS, known *catalog.Catalog) error {
 	for _, rule := range c.Expect {
 		f.add(rule.Validate())
 	}
-	_, err := cluster.LoadProfile(cmp.Or(c.Profile, cluster.DefaultProfile))
+	_, err := cluster.LoadProfile(c.ProfileOrDefault())
 	f.add(err)
 	c.validateFixes(&f)
 	c.validateVersions(&f, known)

@@ -11,7 +11,7 @@ import (
 
 // Script is a set of shell functions, and the helpers that they call.
 type Script struct {
-	// Scrub changes a file's text before it is written, to take secrets out.
+	// Scrub takes secrets out of each file and each word. Done to the finished script, it could break its quoting.
 	Scrub func(string) string
 
 	helpers []string
@@ -54,11 +54,26 @@ func (s *Script) Block(open, closing string, write func()) {
 func (s *Script) Line(shell string) { s.body.WriteString(strings.Repeat("  ", s.depth) + shell + "\n") }
 
 // Run adds a command.
-func (s *Script) Run(words ...string) { s.Line(Join(words...)) }
+func (s *Script) Run(words ...string) { s.Line(s.command(words)) }
+
+func (s *Script) command(words []string) string {
+	if s.Scrub == nil {
+		return Join(words...)
+	}
+	scrubbed := make([]string, len(words))
+	for i, word := range words {
+		flag := ""
+		if i > 0 && strings.HasPrefix(words[i-1], "--") && !strings.Contains(words[i-1], "=") {
+			flag = words[i-1] + " " // which may be all that gives a secret away
+		}
+		scrubbed[i] = strings.TrimPrefix(s.Scrub(flag+word), flag)
+	}
+	return Join(scrubbed...)
+}
 
 // Capture adds a command whose output goes into a variable.
 func (s *Script) Capture(variable string, words ...string) {
-	s.Line(identifier(variable) + "=$(" + Join(words...) + ")")
+	s.Line(identifier(variable) + "=$(" + s.command(words) + ")")
 }
 
 const see = `# see PATTERN COMMAND...: runs the command until it prints a line that matches, and shows that line.

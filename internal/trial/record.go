@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"maps"
@@ -56,13 +55,13 @@ func (t *trial) describe(result model.Result) error {
 
 	setup := min(len(t.ran), len(t.Of.Setup))
 	ran := repro.Ran{
-		Case: t.Of, Result: result, Profile: cluster.ProfileText(cmp.Or(t.Of.Profile, cluster.DefaultProfile)),
+		Case: t.Of, Result: result, Profile: cluster.ProfileText(t.Of.ProfileOrDefault()),
 		Setup: t.ran[:setup], Trigger: t.ran[setup:],
 	}
 	if slices.ContainsFunc(result.Fixes, func(fix model.FixResult) bool { return fix.Documented && len(fix.Steps) > 0 }) {
 		ran.Fix = &t.Of.Fixes[slices.IndexFunc(t.Of.Fixes, func(fix scenario.Fix) bool { return fix.Documented })]
 	}
 	script, err := repro.Script(ran, scenario.Env{Cell: t.Cell, Files: t.Files, Releases: t.job.Supplies.Releases, Secrets: t.secrets})
-	t.bundle.Write(evidence.ScriptFile, script)
+	t.bundle.Script(script)
 	return err
 }

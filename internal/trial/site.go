@@ -55,7 +55,7 @@ func (t *trial) enter(ctx context.Context, purpose string) error {
 	name := fmt.Sprintf("%s-%d", t.job.Prefix, t.clusters)
 	s.env = &scenario.Env{Cell: t.Cell, Mirror: images, Files: t.Files, Releases: t.job.Supplies.Releases, Secrets: t.secrets, Journal: t.bundle, Cluster: &cluster.Cluster{
 		Name: name, Dir: filepath.Join(t.job.StateDir, name), Engine: t.job.Engine, NodeImage: t.job.NodeImage,
-		Profile: cmp.Or(t.Of.Profile, cluster.DefaultProfile), Mirror: images,
+		Profile: t.Of.ProfileOrDefault(), Mirror: images,
 	}}
 	t.site = s
 

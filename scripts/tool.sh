@@ -1,12 +1,16 @@
 #!/usr/bin/env bash
-# Runs a linter at its pinned version, which it first installs from conda-forge under bin/.
+# Runs a linter or a test's tool at its pinned version, which it first installs from conda-forge under bin/.
 # Without micromamba it runs the one on PATH.
 set -euo pipefail
 
 tool=${1:?usage: $0 TOOL [ARG]...}
+package=$tool
 case $tool in
   golangci-lint) version=2.12.2 ;;
   shellcheck) version=0.11.0 ;;
+  kind) package=kubernetes-kind version=0.31.0 ;;
+  kubectl) package=kubernetes-client version=1.34.3 ;;
+  helm) package=kubernetes-helm version=3.15.1 ;;
   *)
     echo "$0: no version is pinned for $tool" >&2
     exit 2
@@ -21,7 +25,7 @@ if [[ ! -e $prefix/.whole ]]; then
     exit 1
   fi
   rm -rf "$prefix"
-  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$prefix" "$tool=$version" >&2
+  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$prefix" "$package=$version" >&2
   touch "$prefix/.whole"
 fi
 exec "$prefix/bin/$tool" "${@:2}"

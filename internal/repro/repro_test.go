@@ -1,0 +1,61 @@
+package repro
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/e2e"
+	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/helm"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/redact"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/step"
+	"github.com/kuberepro/kuberepro/internal/supply"
+)
+
+// scriptOf is the script of a case whose default cell ran to its end.
+func scriptOf(t *testing.T, c scenario.Case) string {
+	t.Helper()
+	g := NewWithT(t)
+	known, err := catalog.Load()
+	g.Expect(err).NotTo(HaveOccurred())
+	project, releases := known.Projects[c.Project], map[string]supply.Release{}
+	for _, v := range project.Versions {
+		release := supply.Release{Program: v.ProgramVersion(), Manifests: project.Manifests}
+		if v.Chart != nil {
+			release.Chart, release.ChartRepo = &helm.Chart{}, project.Upstream(*v.Chart)
+		}
+		releases[v.Version] = release
+	}
+	cell, fix := c.Cells()[0], c.Fixes[slices.IndexFunc(c.Fixes, func(f scenario.Fix) bool { return f.Documented })]
+	text, err := Script(Ran{Case: c, Result: model.Result{Cell: cell, Verdict: model.Reproduced}, Setup: c.Setup, Trigger: c.Trigger, Fix: &fix},
+		scenario.Env{Cell: cell, Files: e2e.Suite().Files, Releases: releases, Secrets: redact.New(redact.Seed{})})
+	g.Expect(err).NotTo(HaveOccurred())
+	return text
+}
+
+func TestEveryCaseHasAScriptThatParsesAndCanBeRead(t *testing.T) {
+	for _, c := range e2e.Suite().Cases {
+		g, text := NewWithT(t), scriptOf(t, c)
+		parse := exec.CommandContext(t.Context(), "bash", "-n")
+		parse.Stdin = strings.NewReader(text)
+		g.Expect(parse.CombinedOutput()).To(BeEmpty(), c.Name)
+		g.Expect(text).NotTo(Or(ContainSubstring(redact.Prefix), ContainSubstring("\x00"), ContainSubstring("${namespace}")), c.Name)
+		g.Expect(strings.Count(text, "\n")).To(BeNumerically("<", 300), c.Name)
+	}
+}
+
+func TestAPreventiveFixComesBeforeTheTrigger(t *testing.T) {
+	NewWithT(t).Expect(scriptOf(t, e2e.Suite().Cases[0])).To(ContainSubstring("--fix) steps() { create_cluster; set_up; fix; trigger; see_it_work; }"))
+}
+
+func TestRedactionLeavesTheQuotingWhole(t *testing.T) {
+	c := e2e.Suite().Cases[0]
+	c.Setup = scenario.Steps{step.Kubectl("x", "--docker-password", "short", "--patch", `{"password": "it's secret"}`)}
+	NewWithT(t).Expect(scriptOf(t, c)).To(MatchRegexp(`kubectl x --docker-password REDACTED\w{8} --patch '{"password": "REDACTED\w{8}"}'\n`))
+}

@@ -1,0 +1,120 @@
+package test
+
+import (
+	"encoding/base64"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/evidence"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/step"
+)
+
+const proxyPassword = "CANARY-proxy-8"
+
+// leaky shows a secret in every place that a bundle is made from.
+func leaky() scenario.Case {
+	c := small("leaky", "leaky.yaml", serverSays("broken"), serverSays("well"))
+	c.Project, c.Matrix = "ambassador", []scenario.Grid{{Versions: []string{"6.5.16"}, Kubernetes: []string{"1.21.2"}}}
+	c.Setup = scenario.Steps{
+		step.Install{Release: step.Release{Name: "ambassador", Namespace: "api-gateway", Values: []string{"emissary-3299/values.yaml", "testdata/leaky-values.yaml"}}},
+		step.Apply("testdata/generated-secret.yaml"),
+		step.Wait(check.Object{Kind: "Secret", Name: "generated"}),
+		step.Apply("testdata/leaky.yaml"),
+		step.Wait(serverSays("broken")),
+		step.Try{ID: "kubeconfig", Step: step.Kubectl("config", "view", "--raw")},
+		step.Try{ID: "release", Step: step.Kubectl("get", "secrets", "--namespace=api-gateway", "--selector=owner=helm", "--output=yaml")},
+		step.Try{ID: "host", Step: step.Kubectl("exec", "server", "--", "echo", "seen-host", os.Getenv("HOME")+"/notes", proxyPassword)},
+	}
+	c.Symptom = append(c.Symptom,
+		check.Log{Selector: "app=server", Matches: "^seen-plain"}, podIs("true"), check.Object{Kind: "Secret", Name: "generated"},
+		check.Step{ID: "kubeconfig"}, check.Step{ID: "release"}, check.Step{ID: "host"})
+	c.Fixes = []scenario.Fix{{Name: "rotate", Documented: true, Steps: append(onServer("echo well >/tmp/state"),
+		step.Kubectl("create", "secret", "generic", "new", "--from-literal=a=CANARY-step-9"),
+		step.Kubectl("annotate", "pod/server", "seen-diff=CANARY-step-9"))}}
+	return c
+}
+
+// filesIn reads a whole folder.
+func filesIn(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	NewWithT(t).Expect(fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(filepath.Join(dir, name))
+		files[name] = string(data)
+		return err
+	})).To(Succeed())
+	return files
+}
+
+// leaks finds a canary or a key, as it is or in any stretch of base64, and a token or a Helm release.
+func leaks(text string) []string {
+	found := regexp.MustCompile(`.{0,40}(CANARY-\w|CANARYkey|eyJhbGci|H4sIAAAA|SDRzSUFB|`+regexp.QuoteMeta(os.Getenv("HOME"))+`/).{0,40}`).FindAllString(text, 3)
+	for _, word := range regexp.MustCompile(`[A-Za-z0-9+/]{12,}`).FindAllString(text, -1) {
+		for start := range 4 {
+			if decoded, _ := base64.RawStdEncoding.DecodeString(word[start:]); strings.Contains(string(decoded), "CANARY") || strings.Contains(string(decoded), "PRIVATE KEY") {
+				found = append(found, word)
+			}
+		}
+	}
+	return found
+}
+
+func TestABundleHasTheEvidenceAndNoSecret(t *testing.T) {
+	g := withClusters(t)
+	g.Expect(leaks("x"+base64.StdEncoding.EncodeToString([]byte("u:"+proxyPassword))+" "+proxyPassword)).To(HaveLen(2), "the search itself must work")
+	t.Setenv("FTP_PROXY", "http://me:"+proxyPassword+"@proxy.invalid")
+	f := run(t, "leaky")
+	g.Expect(f.code).To(BeZero())
+
+	everything := filesIn(t, f.folder)
+	everything["the terminal"] = f.output
+	for name, text := range everything {
+		g.Expect(leaks(text)).To(BeEmpty(), name)
+	}
+
+	dir := filepath.Join(f.folder, f.results.Cells[0].Evidence)
+	bundle := filesIn(t, dir)
+	const hidden = `REDACTED\w{8}`
+	for name, want := range map[string]string{
+		"before/logs/default/server_talks.log": strings.ReplaceAll(`(?s)seen-plain X X X\n.*seen-base64 X \w*X.*seen-url X\n.*seen-cookie Set-Cookie: id=X; Path=/\n`+
+			`.*seen-bearer Authorization: Bearer X\n.*seen-key\n.*X\n.*seen-account X\n`, "X", hidden),
+		"before/logs/default/server_crashes.previous.log": "seen-previous " + hidden,
+		"before/logs/default/server_floods.log":           `^\[cut to its last 1 MiB`,
+		"cuts.txt":                                        "server_floods.log: cut",
+		"before/objects.yaml":                             `(?s)release: ` + hidden + `.*seen-previous ` + hidden,
+		"before/events.txt":                               "Pod/server Started",
+		"before/helm-history.txt":                         `api-gateway +ambassador +1 .* deployed +ambassador-6\.5\.16`,
+		"applied/02-leaky-values.yaml":                    "adminPassword: " + hidden,
+		evidence.ObservationsFile:                         `(?s)Z seen-plain ` + hidden + `.*client-key-data: ` + hidden + `.*seen-host ~/notes ` + hidden,
+		"fixes/rotate/change.diff":                        `\+    seen-diff: ` + hidden,
+		"fixes/rotate/after.md":                           `(?s)healthy: true.*\$ cat /tmp/state\nwell`,
+		"environment.json":                                `(?s)"kubernetes": "v1\.21\.2".*"chart": "6\.5\.16".*busybox:1": "sha256:`,
+		evidence.ScriptFile:                               "A word that starts with REDACTED",
+	} {
+		g.Expect(regexp.MustCompile(want).MatchString(bundle[name])).To(BeTrue(), "%s should match %s, and starts: %.3000s", name, want, bundle[name])
+	}
+	g.Expect(len(bundle["before/logs/default/server_floods.log"])).To(BeNumerically("~", evidence.LogLimit, 200))
+	generated := regexp.MustCompile(hidden).FindString(bundle["before/logs/default/server_crashes.previous.log"])
+	g.Expect(strings.Count(bundle[evidence.ObservationsFile], "a: "+generated)).To(Equal(1), "one value has one placeholder")
+	g.Expect(command(t, "verify", dir).Output()).To(ContainSubstring("are as listed"))
+}
+
+// expectBundleOfAFailure checks that a cell that ended in error, or was interrupted, left its nodes' logs.
+func expectBundleOfAFailure(t *testing.T, folder string) {
+	t.Helper()
+	g, dir := NewWithT(t), filepath.Join(folder, resultsIn(t, folder).Cells[0].Evidence)
+	g.Expect(command(t, "verify", dir).Output()).To(ContainSubstring("are as listed"))
+	g.Expect(os.ReadFile(filepath.Join(dir, "before/nodes/control-plane/state.json"))).To(ContainSubstring(`"Running":`))
+	g.Expect(os.ReadFile(filepath.Join(dir, "issue.md"))).To(HavePrefix("There is no report to draft"))
+}

@@ -1,0 +1,1 @@
+adminPassword: CANARY-helm-6
