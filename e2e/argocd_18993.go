@@ -29,7 +29,7 @@ func argocd18993() scenario.Case {
 			"OpenShift itself: an admission policy imitates its rule for user ids.",
 			"The advice to use the Argo CD Operator, which is another way of installing.",
 		},
-		Matrix: []scenario.Grid{on("1.34.3", "2.12.3", "2.8.0", "2.11.3", "2.12.0", "3.2.12", "3.3.14", "3.6.7")},
+		Matrix: []scenario.Grid{on("1.34.3", "2.12.3", "2.8.0", "2.11.3", "2.12.0", "3.2.11", "3.3.14", "3.6.7")},
 		Expect: model.Verdicts{
 			{Range: model.Range{Kubernetes: "<1.30"}, Is: model.Unsupported, Why: "the emulation needs ValidatingAdmissionPolicy"},
 			{Range: model.Range{Version: "<2.8.19"}, Is: model.OtherFailure, Why: "there is no such Secret: Redis is refused, and the rest starts",

@@ -2,6 +2,7 @@
 package casepage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -86,17 +87,25 @@ func fixes(c scenario.Case, work bool) string {
 	return markdown.Table([]string{"fix", "what to do", "outcome"}, rows)
 }
 
+// versions has a row for the versions that share a Kubernetes version and an expectation.
 func versions(c scenario.Case) string {
-	cells := slices.SortedStableFunc(slices.Values(c.Cells()), func(a, b model.Cell) int { return model.CompareVersions(a.Kubernetes, b.Kubernetes) })
-	var rules []model.Rule[model.Verdict]
-	var rows [][]string
-	for _, cell := range cells {
-		rule := c.Expect.For(cell)
-		if n := len(rows) - 1; n >= 0 && rules[n] == rule && rows[n][1] == cell.Kubernetes {
-			rows[n][0] = strings.Join(model.SortVersions(append(strings.Split(rows[n][0], ", "), cell.Version)), ", ")
-			continue
+	type group struct {
+		kubernetes string
+		rule       model.Rule[model.Verdict]
+	}
+	var order []group
+	members := map[group][]string{}
+	for _, cell := range slices.SortedFunc(slices.Values(c.Cells()), func(a, b model.Cell) int {
+		return cmp.Or(model.CompareVersions(a.Kubernetes, b.Kubernetes), model.CompareVersions(a.Version, b.Version))
+	}) {
+		g := group{cell.Kubernetes, c.Expect.For(cell)}
+		if members[g] = append(members[g], cell.Version); len(members[g]) == 1 {
+			order = append(order, g)
 		}
-		rules, rows = append(rules, rule), append(rows, []string{cell.Version, cell.Kubernetes, string(rule.Is), markdown.Prose(rule.Why)})
+	}
+	var rows [][]string
+	for _, g := range order {
+		rows = append(rows, []string{markdown.Text(strings.Join(members[g], ", ")), markdown.Text(g.kubernetes), string(g.rule.Is), markdown.Prose(g.rule.Why)})
 	}
 	return markdown.Table([]string{markdown.Text(c.Project), "Kubernetes", "expected", "why"}, rows)
 }

@@ -74,7 +74,7 @@ type Exec struct {
 }
 
 func (c Exec) String() string {
-	return fmt.Sprintf("`%s` in a pod %s prints %q", strings.Join(c.Command, " "), c.Selector, c.Prints)
+	return fmt.Sprintf("%s, run in a pod %s, prints %q", script.Join(c.Command...), c.Selector, c.Prints)
 }
 
 // Observe runs the command.
