@@ -48,6 +48,16 @@ func TestInterruptLeavesNoClusterAndNoVerdict(t *testing.T) {
 	expectBundleOfAFailure(t, folder)
 }
 
+func TestAWorkerDeletesItsClusterWhenTheCommandIsKilled(t *testing.T) {
+	g := withClusters(t)
+	before := clustersNow(t)
+	cmd, _ := startUntil(t, "creating a cluster")
+	g.Eventually(func() []string { return clustersNow(t) }, "1m").Should(HaveLen(len(before) + 1))
+	g.Expect(cmd.Process.Kill()).To(Succeed())
+	g.Expect(cmd.Wait()).To(MatchError("signal: killed"))
+	g.Eventually(func() []string { return clustersNow(t) }, "2m", "2s").Should(Equal(before))
+}
+
 func TestCleanSparesALiveRunAndRemovesADeadOne(t *testing.T) {
 	g := withClusters(t)
 	before := clustersNow(t)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -132,6 +133,8 @@ func (a *app) workerCommand() *cobra.Command {
 		Use: runner.WorkerCommand, Hidden: true, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			syscall.CloseOnExec(runner.MessagesFD) // or a container's monitor would hold it open after we have gone
+			// If the command is killed our output has no reader, and writing to it must not end us before the cluster is deleted.
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 			return failed(suite.Work(a.suite, cmd.InOrStdin(), os.NewFile(runner.MessagesFD, "messages")))
 		},
 	}

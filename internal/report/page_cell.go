@@ -11,7 +11,7 @@ import (
 
 // details is a cell's before and after. Without the page's script it shows as the target of its link.
 func (w *htmlWriter) details(cell *matrix.Cell) {
-	w.put(`<dialog id="%s" aria-label="%s, %s"><header><h3>%s <span>%s</span></h3><form method="dialog"><button>Close</button></form></header>`,
+	w.put(`<dialog id="%s" tabindex="-1" aria-label="%s, %s"><header><h3>%s <span>%s</span></h3><form method="dialog"><button>Close</button></form></header>`,
 		anchor(cell), cell.Case, cell.Place(), cell.Case, cell.Place())
 	for _, attempt := range cell.Attempts {
 		w.put("<article>")

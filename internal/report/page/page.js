@@ -45,6 +45,7 @@ function show(hash) {
     document.querySelector("dialog[open]")?.close();
     dialog.closest(".case").hidden = false;
     dialog.showModal();
+    dialog.focus(); // not its Close button, which an Enter that is still held would press
     history.replaceState(null, "", hash);
   }
 }
