@@ -21,14 +21,18 @@ const proxyPassword = "CANARY-proxy-8"
 
 // leaky shows a secret in every place that a bundle is made from.
 func leaky() scenario.Case {
-	c := small("leaky", "leaky.yaml", serverSays("broken"), serverSays("well"))
+	says := func(state string) check.Exec {
+		return check.Exec{Selector: "app=server", Container: "talks", Command: []string{"cat", "/tmp/state"}, Prints: state}
+	}
+	c := small("leaky", "leaky.yaml", says("broken"), says("well"))
 	c.Project, c.Matrix = "ambassador", []scenario.Grid{{Versions: []string{"6.5.16"}, Kubernetes: []string{"1.21.2"}}}
 	c.Setup = scenario.Steps{
 		step.Install{Release: step.Release{Name: "ambassador", Namespace: "api-gateway", Values: []string{"emissary-3299/values.yaml", "testdata/leaky-values.yaml"}}},
 		step.Apply("testdata/generated-secret.yaml"),
 		step.Wait(check.Object{Kind: "Secret", Name: "generated"}),
 		step.Apply("testdata/leaky.yaml"),
-		step.Wait(serverSays("broken")),
+		step.Wait(says("broken"), podIs("object.status.containerStatuses.exists(c, c.restartCount == 1 && c.ready)"),
+			check.Log{Selector: "app=server", Matches: "^and on$"}),
 		step.Try{ID: "kubeconfig", Step: step.Kubectl("config", "view", "--raw")},
 		step.Try{ID: "release", Step: step.Kubectl("get", "secrets", "--namespace=api-gateway", "--selector=owner=helm", "--output=yaml")},
 		step.Try{ID: "host", Step: step.Kubectl("exec", "server", "--", "echo", "seen-host", os.Getenv("HOME")+"/notes", proxyPassword)},

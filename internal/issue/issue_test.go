@@ -73,5 +73,5 @@ func TestATemplateMustPlaceEveryPart(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(plain.Validate()).To(Succeed())
 	g.Expect(plain[1:].Validate()).To(MatchError(ContainSubstring("has the part evidence")))
-	g.Expect(Template{{Heading: "x", Has: []string{"sumary"}}}.Validate()).To(MatchError(ContainSubstring("nearest known: summary")))
+	g.Expect(Template{{Heading: "x", Has: []string{"summery"}}}.Validate()).To(MatchError(ContainSubstring("nearest known: summary")))
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"os"
@@ -78,6 +79,6 @@ func TestThePublishedReportsAreThoseOfThePublishedResults(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	for name, want := range files {
 		have, _ := os.ReadFile(published + "/" + name)
-		g.Expect(string(have) == string(want)).To(BeTrue(), "reports/%s is out of date: run `make publish RUNS=reports`", name)
+		g.Expect(bytes.Equal(have, want)).To(BeTrue(), "reports/%s is out of date: run `make publish RUNS=reports`", name)
 	}
 }

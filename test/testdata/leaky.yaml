@@ -38,5 +38,6 @@ spec:
       volumeMounts: [{name: once, mountPath: /once}]
     - name: floods
       image: busybox:1
-      command: [sh, -c, 'while :; do yes "and so on, and so on, and so on, and so on, and so on, and so on" | head -n 20000; sleep 10; done']
+      # It slows down short of 10 MiB, where the kubelet would start a new file.
+      command: [sh, -c, 'yes "and so on, and so on, and so on, and so on, and so on, and so on" | head -n 30000; while sleep 1; do echo and on; done']
   volumes: [{name: once, emptyDir: {}}]
