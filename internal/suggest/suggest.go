@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
 	"github.com/agnivade/levenshtein"
 )
 
@@ -22,11 +23,24 @@ func Unknown(what, name string, known []string) error {
 	return fmt.Errorf("unknown %s %q; nearest known: %s", what, name, strings.Join(nearest[:min(shown, len(nearest))], ", "))
 }
 
-// distance puts a name first that contains what was typed, such as an issue number alone.
+// distance is by number between versions. It puts a name first that contains what was typed, such as an issue number alone.
 func distance(typed, name string) int {
+	if a, b := number(typed), number(name); a >= 0 && b >= 0 {
+		return max(a-b, b-a)
+	}
 	typed = strings.ToLower(typed)
 	if strings.Contains(name, typed) {
 		return 0
 	}
 	return levenshtein.ComputeDistance(typed, name)
+}
+
+// number places a version of three numbers on a line, and is negative for anything else.
+func number(text string) int {
+	v, err := semver.StrictNewVersion(text)
+	if err != nil {
+		return -1
+	}
+	const most = 999
+	return int(min(v.Major(), most)*1e6 + min(v.Minor(), most)*1e3 + min(v.Patch(), most))
 }
