@@ -1,5 +1,67 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="kuberepro" tests="18" failures="0" errors="0" skipped="4">
+<testsuites name="kuberepro" tests="48" failures="0" errors="0" skipped="25">
+  <testsuite name="argocd-14819" tests="16" failures="0" errors="0" skipped="12">
+    <testcase name="2.5.1 on Kubernetes 1.29.4" classname="argocd-14819" time="0.0">
+      <skipped message="Argo CD 2.5.1 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo CD 2.5.1 has no build pins, so it needs source registry</system-out>
+    </testcase>
+    <testcase name="2.7.6 on Kubernetes 1.29.4" classname="argocd-14819" time="0.0">
+      <skipped message="Argo CD 2.7.6 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo CD 2.7.6 has no build pins, so it needs source registry</system-out>
+    </testcase>
+    <testcase name="2.7.10 on Kubernetes 1.29.4" classname="argocd-14819" time="0.0">
+      <skipped message="Argo CD 2.7.10 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo CD 2.7.10 has no build pins, so it needs source registry</system-out>
+    </testcase>
+    <testcase name="2.8.0 on Kubernetes 1.29.4" classname="argocd-14819" time="400.8">
+      <system-out>reproduced: /terminal answers 101, sends no frame and is dropped (close 1006), while /api/version answers; argocd-server-78c96b46f9-gbdgs/argocd-server logs: 2026/12/25 18:50:29 http: response.WriteHeader on hijacked connection from github.com/argoproj/argo-cd/v2/server/application.(*terminalHandler).ServeHTTP (terminal.go:250); argocd:argocd-server may not create pods/exec in demo&#xA;fixes: grant-it-in-the-role: ineffective, change-exec-shells: ineffective, enable-exec: already-set, grant-pods-exec: recovered&#xA;substitution: rebuilt-image: the node and the control plane are conda-forge&#39;s Kubernetes 1.29.4 on Debian 12 with containerd 1.6, Debian 13&#39;s etcd 3.5, CoreDNS 1.8.4 and the ptp network plugin&#xA;substitution: stand-in-image: docker.io/library/busybox:1: Debian&#39;s BusyBox&#xA;substitution: stand-in-image: docker.io/library/redis:7.0.11-alpine: Debian&#39;s Redis 7.0&#xA;substitution: stand-in-image: ghcr.io/dexidp/dex:v2.37.0: a bare system without Dex, so single sign-on does not work&#xA;substitution: rebuilt-image: quay.io/argoproj/argocd:v2.8.0: compiled from its Go module, without the web UI, Helm or Kustomize; with ARGOCD_TLS_CIPHERS=TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384, since today&#39;s Go lacks the other of its two default ciphers, and it would not start</system-out>
+    </testcase>
+    <testcase name="2.8.2 on Kubernetes 1.29.4" classname="argocd-14819" time="0.0">
+      <skipped message="Argo CD 2.8.2 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo CD 2.8.2 has no build pins, so it needs source registry</system-out>
+    </testcase>
+    <testcase name="2.8.3 on Kubernetes 1.29.4" classname="argocd-14819" time="0.0">
+      <skipped message="Argo CD 2.8.3 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo CD 2.8.3 has no build pins, so it needs source registry</system-out>
+    </testcase>
+    <testcase name="2.12.3 on Kubernetes 1.34.3" classname="argocd-14819" time="599.6">
+      <system-out>reproduced: /terminal answers 101, sends no frame and is dropped (close 1006), while /api/version answers; argocd-server-944f5cdd7-css7g/argocd-server logs: 2026/12/25 18:42:17 http: response.WriteHeader on hijacked connection from github.com/argoproj/argo-cd/v2/server/application.(*terminalHandler).ServeHTTP (terminal.go:257); argocd:argocd-server may not create pods/exec in demo&#xA;fixes: grant-it-in-the-role: ineffective, change-exec-shells: ineffective, enable-exec: already-set, grant-pods-exec: recovered&#xA;substitution: nearest-version: 2.12.3 in place of the reported 2.5.1, 2.7.6, 2.7.10, 2.8.2, 2.8.3&#xA;substitution: rebuilt-image: the node and the control plane are conda-forge&#39;s Kubernetes 1.34.3 on Debian 12 with containerd 1.6, Debian 13&#39;s etcd 3.5, CoreDNS 1.8.4 and the ptp network plugin&#xA;substitution: stand-in-image: docker.io/library/busybox:1: Debian&#39;s BusyBox&#xA;substitution: stand-in-image: docker.io/library/redis:7.0.15-alpine: Debian&#39;s Redis 7.0&#xA;substitution: stand-in-image: ghcr.io/dexidp/dex:v2.38.0: a bare system without Dex, so single sign-on does not work&#xA;substitution: rebuilt-image: quay.io/argoproj/argocd:v2.12.3: compiled from its Go module, without the web UI, Helm or Kustomize</system-out>
+    </testcase>
+    <testcase name="2.14.21 on Kubernetes 1.34.3" classname="argocd-14819" time="475.0">
+      <system-out>reproduced: /terminal answers 101, sends no frame and is dropped (close 1006), while /api/version answers; argocd-server-6d9ccf5857-bg9sx/argocd-server logs: 2026/12/25 18:57:01 http: response.WriteHeader on hijacked connection from github.com/argoproj/argo-cd/v2/server/application.(*terminalHandler).ServeHTTP (terminal.go:263); argocd:argocd-server may not create pods/exec in demo&#xA;fixes: grant-it-in-the-role: ineffective, change-exec-shells: ineffective, enable-exec: already-set, grant-pods-exec: recovered&#xA;substitution: rebuilt-image: the node and the control plane are conda-forge&#39;s Kubernetes 1.34.3 on Debian 12 with containerd 1.6, Debian 13&#39;s etcd 3.5, CoreDNS 1.8.4 and the ptp network plugin&#xA;substitution: stand-in-image: docker.io/library/busybox:1: Debian&#39;s BusyBox&#xA;substitution: stand-in-image: docker.io/library/redis:7.2.11-alpine: Debian&#39;s Redis 7.0&#xA;substitution: stand-in-image: ghcr.io/dexidp/dex:v2.41.1: a bare system without Dex, so single sign-on does not work&#xA;substitution: rebuilt-image: quay.io/argoproj/argocd:v2.14.21: compiled from its Go module, without the web UI, Helm or Kustomize</system-out>
+    </testcase>
+    <testcase name="3.1.16 on Kubernetes 1.29.4" classname="argocd-14819" time="0.0">
+      <skipped message="the run ended before this cell did"></skipped>
+      <system-out>not-run: the run ended before this cell did</system-out>
+    </testcase>
+    <testcase name="3.1.16 on Kubernetes 1.30.3" classname="argocd-14819" time="0.0">
+      <skipped message="the run ended before this cell did"></skipped>
+      <system-out>not-run: the run ended before this cell did</system-out>
+    </testcase>
+    <testcase name="3.1.16 on Kubernetes 1.34.3" classname="argocd-14819" time="292.6">
+      <system-out>not-affected: the terminal&#39;s shell answers &#34;echo result=$((6*7))&#34; with &#34;result=42&#34;&#xA;substitution: rebuilt-image: the node and the control plane are conda-forge&#39;s Kubernetes 1.34.3 on Debian 12 with containerd 1.6, Debian 13&#39;s etcd 3.5, CoreDNS 1.8.4 and the ptp network plugin&#xA;substitution: stand-in-image: docker.io/library/busybox:1: Debian&#39;s BusyBox&#xA;substitution: stand-in-image: ghcr.io/dexidp/dex:v2.43.0: a bare system without Dex, so single sign-on does not work&#xA;substitution: stand-in-image: public.ecr.aws/docker/library/redis:7.2.11-alpine: Debian&#39;s Redis 7.0&#xA;substitution: rebuilt-image: quay.io/argoproj/argocd:v3.1.16: compiled from its Go module, without the web UI, Helm or Kustomize</system-out>
+    </testcase>
+    <testcase name="3.1.16 on Kubernetes 1.35.0" classname="argocd-14819" time="0.0">
+      <skipped message="Kubernetes 1.35.0 has no conda-forge build for linux/amd64, so it needs source registry"></skipped>
+      <system-out>not-run: Kubernetes 1.35.0 has no conda-forge build for linux/amd64, so it needs source registry</system-out>
+    </testcase>
+    <testcase name="3.2.11 on Kubernetes 1.34.3" classname="argocd-14819" time="0.0">
+      <skipped message="the run ended before this cell did"></skipped>
+      <system-out>not-run: the run ended before this cell did</system-out>
+    </testcase>
+    <testcase name="3.3.14 on Kubernetes 1.34.3" classname="argocd-14819" time="0.0">
+      <skipped message="Argo CD 3.3.14 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo CD 3.3.14 has no build pins, so it needs source registry</system-out>
+    </testcase>
+    <testcase name="3.6.7 on Kubernetes 1.34.3" classname="argocd-14819" time="0.0">
+      <skipped message="Argo CD 3.6.7 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo CD 3.6.7 has no build pins, so it needs source registry</system-out>
+    </testcase>
+    <testcase name="3.6.7 on Kubernetes 1.35.0" classname="argocd-14819" time="0.0">
+      <skipped message="Argo CD 3.6.7 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo CD 3.6.7 has no build pins, so it needs source registry</system-out>
+    </testcase>
+  </testsuite>
   <testsuite name="argocd-14819-proxy" tests="1" failures="0" errors="0" skipped="0">
     <testcase name="2.12.3 on Kubernetes 1.34.3" classname="argocd-14819-proxy" time="203.4">
       <system-out>reproduced: /terminal answers 400: Bad Request Failed to start terminal session; the terminal&#39;s shell answers &#34;echo result=$((6*7))&#34; with &#34;result=42&#34;&#xA;fixes: forward-the-upgrade-headers: recovered&#xA;substitution: emulation: nginx, without its websocket settings, in place of a load balancer&#xA;substitution: rebuilt-image: the node and the control plane are conda-forge&#39;s Kubernetes 1.34.3 on Debian 12 with containerd 1.6, Debian 13&#39;s etcd 3.5, CoreDNS 1.8.4 and the ptp network plugin&#xA;substitution: stand-in-image: docker.io/library/busybox:1: Debian&#39;s BusyBox&#xA;substitution: stand-in-image: docker.io/library/nginx:1.22: Debian&#39;s nginx 1.22&#xA;substitution: stand-in-image: docker.io/library/redis:7.0.15-alpine: Debian&#39;s Redis 7.0&#xA;substitution: stand-in-image: ghcr.io/dexidp/dex:v2.38.0: a bare system without Dex, so single sign-on does not work&#xA;substitution: rebuilt-image: quay.io/argoproj/argocd:v2.12.3: compiled from its Go module, without the web UI, Helm or Kustomize</system-out>
@@ -12,6 +74,34 @@
     </testcase>
     <testcase name="2.12.3 on Kubernetes 1.34.3" classname="argocd-17090" time="186.8">
       <system-out>reproduced: Pod argocd-server-f7976c64d-x557h where object.status.containerStatuses.exists(c, c.restartCount &gt;= 2 &amp;&amp; c.lastState.terminated.exitCode != 0) [Running | argocd-server waits: back-off 20s restarting failed container=argocd-server pod=argocd-server-f7976c64d-x557h_argocd(40073acc-10ad-4e9f-b553-5635e76319f6)]; argocd-server-f7976c64d-x557h/argocd-server logs: Error: unknown command &#34;/usr/local/bin/argocd-server&#34; for &#34;argocd-server&#34;&#xA;fixes: remove-the-command: recovered&#xA;substitution: rebuilt-image: the node and the control plane are conda-forge&#39;s Kubernetes 1.34.3 on Debian 12 with containerd 1.6, Debian 13&#39;s etcd 3.5, CoreDNS 1.8.4 and the ptp network plugin&#xA;substitution: stand-in-image: docker.io/library/busybox:1: Debian&#39;s BusyBox&#xA;substitution: stand-in-image: docker.io/library/redis:7.0.15-alpine: Debian&#39;s Redis 7.0&#xA;substitution: stand-in-image: ghcr.io/dexidp/dex:v2.38.0: a bare system without Dex, so single sign-on does not work&#xA;substitution: rebuilt-image: quay.io/argoproj/argocd:v2.12.3: compiled from its Go module, without the web UI, Helm or Kustomize</system-out>
+    </testcase>
+  </testsuite>
+  <testsuite name="argocd-18993" tests="7" failures="0" errors="0" skipped="5">
+    <testcase name="2.8.0 on Kubernetes 1.34.3" classname="argocd-18993" time="437.9">
+      <system-out>other-failure: symptom false (Pod argocd-server-5ddb9bf855-4qmvm is not one where object.status.containerStatuses[0].state.waiting.message == &#39;secret &#34;argocd-redis&#34; not found&#39; (no such key: waiting) [Running]); healthy false (Deployment argocd-redis: Waiting for deployment &#34;argocd-redis&#34; rollout to finish: 0 out of 1 new replicas have been updated...)&#xA;substitution: emulation: an admission policy refuses user ids outside a range, as OpenShift 4.15 does&#xA;substitution: rebuilt-image: the node and the control plane are conda-forge&#39;s Kubernetes 1.34.3 on Debian 12 with containerd 1.6, Debian 13&#39;s etcd 3.5, CoreDNS 1.8.4 and the ptp network plugin&#xA;substitution: stand-in-image: ghcr.io/dexidp/dex:v2.37.0: a bare system without Dex, so single sign-on does not work&#xA;substitution: rebuilt-image: quay.io/argoproj/argocd:v2.8.0: compiled from its Go module, without the web UI, Helm or Kustomize; with ARGOCD_TLS_CIPHERS=TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384, since today&#39;s Go lacks the other of its two default ciphers, and it would not start</system-out>
+    </testcase>
+    <testcase name="2.11.3 on Kubernetes 1.34.3" classname="argocd-18993" time="0.0">
+      <skipped message="Argo CD 2.11.3 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo CD 2.11.3 has no build pins, so it needs source registry</system-out>
+    </testcase>
+    <testcase name="2.12.0 on Kubernetes 1.34.3" classname="argocd-18993" time="0.0">
+      <skipped message="Argo CD 2.12.0 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo CD 2.12.0 has no build pins, so it needs source registry</system-out>
+    </testcase>
+    <testcase name="2.12.3 on Kubernetes 1.34.3" classname="argocd-18993" time="1223.9">
+      <system-out>reproduced: no Pod app.kubernetes.io/name=argocd-redis in argocd; Deployment argocd-redis where object.status.conditions.exists(c, c.reason == &#34;FailedCreate&#34; &amp;&amp; c.message.contains(&#34;runAsUser&#34;)) [NewReplicaSetCreated: Created new replica set &#34;argocd-redis-598d8cbd78&#34; | MinimumReplicasUnavailable: Deployment does not have minimum availability. | FailedCreate: pods &#34;argocd-redis-598d8cbd78-dlcfr&#34; is forbidden: ValidatingAdmissionPolicy &#39;uid-range&#39; with binding &#39;uid-range&#39; denied request: runAsUser must be in the ranges: [1000700000, 1000709999]]; Pod argocd-server-944f5cdd7-wqj5x where object.status.containerStatuses[0].state.waiting.message == &#39;secret &#34;argocd-redis&#34; not found&#39; [Pending | argocd-server waits: secret &#34;argocd-redis&#34; not found]; Pod argocd-repo-server-7f5f648d6b-ppfxt where object.status.containerStatuses[0].state.waiting.message == &#39;secret &#34;argocd-redis&#34; not found&#39; [Pending | argocd-repo-server waits: secret &#34;argocd-redis&#34; not found]; Pod argocd-application-controller-0 where object.status.containerStatuses[0].state.waiting.message == &#39;secret &#34;argocd-redis&#34; not found&#39; [Pending | argocd-application-controller waits: secret &#34;argocd-redis&#34; not found]; Pod argocd-dex-server-7c64b57bc8-9qwt6 where object.status.containerStatuses.exists(c, c.restartCount &gt;= 2 &amp;&amp; c.lastState.terminated.exitCode != 0) [Running]; argocd-dex-server-7c64b57bc8-9qwt6/dex logs: time=&#34;2026-12-25T18:41:39Z&#34; level=fatal msg=&#34;server.secretkey is missing&#34;&#xA;fixes: use-a-uid-in-range: recovered, exempt-the-service-account: recovered, make-the-secret-by-hand: partial&#xA;substitution: emulation: an admission policy refuses user ids outside a range, as OpenShift 4.15 does&#xA;substitution: nearest-version: 2.12.3 in place of the reported 2.11.3, 2.12.0&#xA;substitution: rebuilt-image: the node and the control plane are conda-forge&#39;s Kubernetes 1.34.3 on Debian 12 with containerd 1.6, Debian 13&#39;s etcd 3.5, CoreDNS 1.8.4 and the ptp network plugin&#xA;substitution: stand-in-image: docker.io/library/busybox:1: Debian&#39;s BusyBox&#xA;substitution: stand-in-image: docker.io/library/redis:7.0.15-alpine: Debian&#39;s Redis 7.0&#xA;substitution: stand-in-image: ghcr.io/dexidp/dex:v2.38.0: a bare system without Dex, so single sign-on does not work&#xA;substitution: rebuilt-image: quay.io/argoproj/argocd:v2.12.3: compiled from its Go module, without the web UI, Helm or Kustomize</system-out>
+    </testcase>
+    <testcase name="3.2.11 on Kubernetes 1.34.3" classname="argocd-18993" time="0.0">
+      <skipped message="the run ended before this cell did"></skipped>
+      <system-out>not-run: the run ended before this cell did</system-out>
+    </testcase>
+    <testcase name="3.3.14 on Kubernetes 1.34.3" classname="argocd-18993" time="0.0">
+      <skipped message="Argo CD 3.3.14 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo CD 3.3.14 has no build pins, so it needs source registry</system-out>
+    </testcase>
+    <testcase name="3.6.7 on Kubernetes 1.34.3" classname="argocd-18993" time="0.0">
+      <skipped message="Argo CD 3.6.7 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo CD 3.6.7 has no build pins, so it needs source registry</system-out>
     </testcase>
   </testsuite>
   <testsuite name="argocd-18993-ha" tests="2" failures="0" errors="0" skipped="0">
@@ -52,6 +142,33 @@
     <testcase name="8.9.1 on Kubernetes 1.34.3" classname="emissary-3299-pull" time="0.0">
       <skipped message="Ambassador 8.9.1 has no chart in git, so it needs source registry"></skipped>
       <system-out>not-run: Ambassador 8.9.1 has no chart in git, so it needs source registry</system-out>
+    </testcase>
+  </testsuite>
+  <testsuite name="rollouts-3833" tests="7" failures="0" errors="0" skipped="4">
+    <testcase name="1.4.1 on Kubernetes 1.34.3" classname="rollouts-3833" time="0.0">
+      <skipped message="the run ended before this cell did"></skipped>
+      <system-out>not-run: the run ended before this cell did</system-out>
+    </testcase>
+    <testcase name="1.6.5 on Kubernetes 1.34.3" classname="rollouts-3833" time="0.0">
+      <skipped message="Argo Rollouts 1.6.5 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo Rollouts 1.6.5 has no build pins, so it needs source registry</system-out>
+    </testcase>
+    <testcase name="1.7.2 on Kubernetes 1.34.3" classname="rollouts-3833" time="598.4">
+      <system-out>reproduced: /rollouts/argocd/info answers 200 with 0 Rollouts; /rollouts/argocd/info/watch sends not one byte in 3s, while /rollouts/shop/info/watch answers&#xA;fixes: set-the-namespace: recovered, create-a-rollout-in-its-namespace: recovered, run-the-cli-from-another-context: recovered, upgrade-to-1-9-0: ineffective&#xA;substitution: rebuilt-image: the node and the control plane are conda-forge&#39;s Kubernetes 1.34.3 on Debian 12 with containerd 1.6, Debian 13&#39;s etcd 3.5, CoreDNS 1.8.4 and the ptp network plugin&#xA;substitution: stand-in-image: docker.io/library/busybox:1: Debian&#39;s BusyBox&#xA;substitution: rebuilt-image: quay.io/argoproj/argo-rollouts:v1.7.2: compiled from its Go module&#xA;substitution: rebuilt-image: quay.io/argoproj/argo-rollouts:v1.9.0: compiled from its Go module&#xA;substitution: rebuilt-image: quay.io/argoproj/kubectl-argo-rollouts:v1.7.2: compiled from its Go module, without the web UI&#xA;substitution: rebuilt-image: quay.io/argoproj/kubectl-argo-rollouts:v1.9.0: compiled from its Go module, without the web UI</system-out>
+    </testcase>
+    <testcase name="1.8.5 on Kubernetes 1.34.3" classname="rollouts-3833" time="0.0">
+      <skipped message="the run ended before this cell did"></skipped>
+      <system-out>not-run: the run ended before this cell did</system-out>
+    </testcase>
+    <testcase name="1.9.0 on Kubernetes 1.34.3" classname="rollouts-3833" time="441.0">
+      <system-out>reproduced: /rollouts/argocd/info answers 200 with 0 Rollouts; /rollouts/argocd/info/watch sends not one byte in 3s, while /rollouts/shop/info/watch answers&#xA;fixes: set-the-namespace: recovered, create-a-rollout-in-its-namespace: recovered, run-the-cli-from-another-context: recovered, upgrade-to-1-9-0: unavailable&#xA;substitution: rebuilt-image: the node and the control plane are conda-forge&#39;s Kubernetes 1.34.3 on Debian 12 with containerd 1.6, Debian 13&#39;s etcd 3.5, CoreDNS 1.8.4 and the ptp network plugin&#xA;substitution: stand-in-image: docker.io/library/busybox:1: Debian&#39;s BusyBox&#xA;substitution: rebuilt-image: quay.io/argoproj/argo-rollouts:v1.9.0: compiled from its Go module&#xA;substitution: rebuilt-image: quay.io/argoproj/kubectl-argo-rollouts:v1.9.0: compiled from its Go module, without the web UI</system-out>
+    </testcase>
+    <testcase name="1.10.0 on Kubernetes 1.34.3" classname="rollouts-3833" time="392.0">
+      <system-out>reproduced: /rollouts/argo-rollouts/info answers 200 with 0 Rollouts; /rollouts/argo-rollouts/info/watch sends not one byte in 3s, while /rollouts/shop/info/watch answers&#xA;fixes: set-the-namespace: recovered, create-a-rollout-in-its-namespace: recovered, run-the-cli-from-another-context: recovered, upgrade-to-1-9-0: unavailable&#xA;substitution: release-manifests: the release manifests of 1.10.0 in place of a chart: no chart is pinned for one of the versions installed&#xA;substitution: rebuilt-image: the node and the control plane are conda-forge&#39;s Kubernetes 1.34.3 on Debian 12 with containerd 1.6, Debian 13&#39;s etcd 3.5, CoreDNS 1.8.4 and the ptp network plugin&#xA;substitution: stand-in-image: docker.io/library/busybox:1: Debian&#39;s BusyBox&#xA;substitution: rebuilt-image: quay.io/argoproj/argo-rollouts:v1.10.0: compiled from its Go module&#xA;substitution: rebuilt-image: quay.io/argoproj/kubectl-argo-rollouts:v1.10.0: compiled from its Go module, without the web UI</system-out>
+    </testcase>
+    <testcase name="1.10.2 on Kubernetes 1.34.3" classname="rollouts-3833" time="0.0">
+      <skipped message="Argo Rollouts 1.10.2 has no build pins, so it needs source registry"></skipped>
+      <system-out>not-run: Argo Rollouts 1.10.2 has no build pins, so it needs source registry</system-out>
     </testcase>
   </testsuite>
   <testsuite name="rollouts-3833-rbac" tests="1" failures="0" errors="0" skipped="0">
