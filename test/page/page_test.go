@@ -139,7 +139,7 @@ func TestTheKeyboardReachesACellsBeforeAndAfter(t *testing.T) {
 	}
 	b.Expect(b.visible("dialog")).To(BeEmpty())
 	b.do(chromedp.KeyEvent(kb.Enter))
-	b.Expect(b.visible("dialog")).To(MatchRegexp("attempt 1.*Before any fix ● reproduced.*seen before.*After mend ✓ recovered.*seen after.*attempt 2"))
+	b.Expect(b.visible("dialog")).To(MatchRegexp("(?s)attempt 1.*Before any fix ● reproduced.*seen before.*After mend ✓ recovered.*seen after.*attempt 2"))
 	address := b.value("location.hash")
 	b.do(chromedp.KeyEvent(kb.Escape))
 	b.Expect(b.visible("dialog")).To(BeEmpty())
