@@ -2,8 +2,10 @@
 package argocd
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"slices"
 
@@ -57,22 +59,24 @@ type TreeShowsPod struct{}
 func (TreeShowsPod) String() string { return "Argo CD's resource tree shows the pod as healthy" }
 
 // Observe asks for the tree, and presses Refresh if the pod is not in it yet.
-func (TreeShowsPod) Observe(ctx context.Context, env *scenario.Env) model.Observation {
+func (c TreeShowsPod) Observe(ctx context.Context, env *scenario.Env) model.Observation {
+	return asAdmin(ctx, env, apiServer, func(site *web.Site) (model.Observation, error) { return c.probe(ctx, site) })
+}
+
+func (TreeShowsPod) probe(ctx context.Context, site *web.Site) (model.Observation, error) {
 	type node struct {
 		Kind, Name string
 		Health     struct{ Status string }
 	}
 	const path = "/api/v1/applications/" + application
-	return asAdmin(ctx, env, apiServer, func(site *web.Site) (model.Observation, error) {
-		tree, err := web.Get[struct{ Nodes []node }](ctx, site, path+"/resource-tree")
-		if err != nil {
-			return model.Observation{}, err
-		}
-		if slices.ContainsFunc(tree.Nodes, func(n node) bool { return n.Kind == "Pod" && n.Name == podName && n.Health.Status == "Healthy" }) {
-			return model.Saw(true, "the resource tree of %s shows pod %s as healthy", application, podName), nil
-		}
-		// Left alone, an Application that was made before the repo server was up waits three minutes.
-		_, err = web.Get[struct{}](ctx, site, path+"?refresh=normal")
-		return model.Saw(false, "the resource tree of %s has no healthy pod %s: %v", application, podName, tree.Nodes), err
-	})
+	tree, errTree := web.Get[struct{ Nodes []node }](ctx, site, path+"/resource-tree")
+	if errTree != nil && !errors.As(errTree, new(web.AnswerError)) {
+		return model.Observation{}, errTree
+	}
+	if slices.ContainsFunc(tree.Nodes, func(n node) bool { return n.Kind == "Pod" && n.Name == podName && n.Health.Status == "Healthy" }) {
+		return model.Saw(true, "the resource tree of %s shows pod %s as healthy", application, podName), nil
+	}
+	// Left alone, an Application that was made before the repo server was up waits three minutes. It may have no tree at all by then.
+	_, errRefresh := web.Get[struct{}](ctx, site, path+"?refresh=normal")
+	return model.Saw(false, "the resource tree of %s has no healthy pod %s: %v", application, podName, tree.Nodes), cmp.Or(errTree, errRefresh)
 }
