@@ -1,6 +1,6 @@
 # `make help` lists the targets.
 .DEFAULT_GOAL := help
-.PHONY: help build setup e2e test test-page test-clusters lint docs publish
+.PHONY: help build setup e2e test test-page test-clusters bench lint docs publish
 
 export CGO_ENABLED := 0
 
@@ -34,6 +34,9 @@ test-page: ## Test the matrix page in headless Chromium; SHOTS= names a folder f
 
 test-clusters: setup ## Test the harness itself on real clusters
 	go test -count=1 -timeout=80m -v ./test
+
+bench: setup ## Time kuberepro against plain kind scripts, which takes an idle hour; FLAGS='-only create -rounds 5' changes what is taken
+	go run ./test/bench -binary $(BINARY) $(call given,FLAGS)
 
 lint: ## Run go vet, golangci-lint and shellcheck
 	go vet ./...

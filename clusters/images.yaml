@@ -30,6 +30,7 @@ node:
   programs: {/usr/bin/kubeadm: kubeadm, /usr/bin/kubelet: kubelet, /usr/bin/kubectl: kubectl}
   files: {/kind/version: "v${kubernetes}"}
   links:
+    /usr/local/bin/kubeadm: kubeadm.sh
     /etc/systemd/system/multi-user.target.wants/kubelet.service: ../kubelet.service
     # The node is privileged: these units would take over the host's terminals, clock or kernel settings.
     /etc/systemd/system/getty.target: /dev/null

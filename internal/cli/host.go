@@ -18,7 +18,7 @@ import (
 )
 
 func (a *app) findEngine(ctx context.Context) (engine.Engine, error) {
-	s, err := session.Open(ctx, a.known, session.Options{})
+	s, err := session.Open(ctx, a.known, session.Options{Retest: true})
 	if err != nil {
 		return engine.Engine{}, err
 	}

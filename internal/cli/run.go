@@ -29,10 +29,10 @@ import (
 )
 
 type runFlags struct {
-	selection           plan.Selection
-	source, charts, out string
-	jobs                int
-	strict, dryRun      bool
+	selection             plan.Selection
+	source, charts, out   string
+	jobs                  int
+	strict, dryRun, stock bool
 }
 
 func selectionFlags(cmd *cobra.Command, s *plan.Selection) {
@@ -64,6 +64,7 @@ Exit codes: 0 all as expected; 1 a verdict or an outcome differs from its expect
 	cmd.Flags().StringVar(&f.charts, "charts", string(supply.ChartsAuto), "upstream, fallback (a reduced chart or release manifests), or auto for the first to be had")
 	cmd.Flags().StringVar(&f.out, "out", "", "the run `folder` (default reports/runs/ID)")
 	cmd.Flags().IntVar(&f.jobs, "jobs", host.DefaultJobs(), "how many cells run at once")
+	cmd.Flags().BoolVar(&f.stock, "stock", false, "leave the clusters as kind makes them, without the tunings for speed")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail if a cell could not be run")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "check the call and print the cells, without running them")
 	return cmd
@@ -77,7 +78,7 @@ func (f runFlags) options() (session.Options, error) {
 		return session.Options{}, suggest.Unknown("value of --charts", f.charts, policies)
 	}
 	source, err := session.ParseSource(f.source)
-	return session.Options{Source: source, Charts: supply.ChartPolicy(f.charts)}, err
+	return session.Options{Source: source, Charts: supply.ChartPolicy(f.charts), Stock: f.stock}, err
 }
 
 func (a *app) run(cmd *cobra.Command, f runFlags) error {
@@ -114,7 +115,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags) error {
 
 	r := &runner.Runner{
 		Run:   model.Run{ID: id, Started: started, ToolVersion: toolVersion(), Source: string(session.Build), Engine: s.Engine.String()},
-		Known: a.known, Seed: a.seed, Session: s, Folder: folder, Jobs: f.jobs, Display: progress.New(log, len(items)),
+		Known: a.known, Seed: a.seed, Session: s, Folder: folder, Jobs: f.jobs, Boots: host.Boots(), Display: progress.New(log, len(items)),
 	}
 	results, err := r.Execute(ctx, items)
 	r.Display.Close()

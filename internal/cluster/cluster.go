@@ -33,6 +33,7 @@ type Cluster struct {
 	Engine    engine.Engine
 	NodeImage string // as LoadNodeImage names it
 	Profile   string // a file of clusters/profiles, without its extension
+	Tunings   []Tuning
 	Mirror    http.Handler
 
 	Config *rest.Config
@@ -74,7 +75,7 @@ func (c *Cluster) Create(ctx context.Context) error {
 	if err := c.connect(ctx); err != nil {
 		return err
 	}
-	return c.finish(ctx, len(config.Nodes))
+	return c.awaitUsable(ctx, len(config.Nodes))
 }
 
 // awaitKind waits for kind, which takes no context. The one way to stop it is to kill its nodes.

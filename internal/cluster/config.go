@@ -97,5 +97,5 @@ func (c *Cluster) kindConfig() (*v1alpha4.Cluster, error) {
 	for i := range config.Nodes {
 		config.Nodes[i].ExtraMounts = append(config.Nodes[i].ExtraMounts, mounts...)
 	}
-	return config, nil
+	return config, c.tune(config)
 }

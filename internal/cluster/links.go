@@ -50,7 +50,7 @@ func (c *Cluster) connect(ctx context.Context) error {
 	if c.Config, err = clientcmd.NewDefaultClientConfig(*kubeconfig, nil).ClientConfig(); err != nil {
 		return err
 	}
-	c.Config.QPS = -1 // the cluster is ours alone
+	c.Config.QPS, c.Config.DisableCompression = -1, true // the cluster is ours alone, and near
 	c.Kube, err = kube.New(c.Config)
 	return err
 }

@@ -1,29 +1,15 @@
 package cluster
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/kuberepro/kuberepro/clusters"
 )
 
-// finish gives CoreDNS its configuration and waits for the cluster to be of use.
-func (c *Cluster) finish(ctx context.Context, nodes int) error {
-	coreDNS, err := clusters.FS.ReadFile("coredns.yaml")
-	if err != nil {
-		return err
-	}
-	if _, err := c.Kubectl(ctx, bytes.NewReader(coreDNS), "apply", "--server-side", "--force-conflicts", "-f", "-"); err != nil {
-		return err
-	}
-	if err := c.Kube.CoreV1().Pods(metav1.NamespaceSystem).DeleteCollection(ctx, *metav1.NewDeleteOptions(0), metav1.ListOptions{LabelSelector: "k8s-app=kube-dns"}); err != nil {
-		return err
-	}
+func (c *Cluster) awaitUsable(ctx context.Context, nodes int) error {
 	for {
 		err := c.usable(ctx, nodes)
 		if err == nil {
@@ -32,7 +18,7 @@ func (c *Cluster) finish(ctx context.Context, nodes int) error {
 		select {
 		case <-ctx.Done():
 			return fmt.Errorf("%w; last seen: %w", context.Cause(ctx), err)
-		case <-time.After(250 * time.Millisecond):
+		case <-time.After(100 * time.Millisecond):
 		}
 	}
 }

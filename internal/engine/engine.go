@@ -57,15 +57,21 @@ func Open(ctx context.Context, dataDir, stateDir string) (e Engine, release func
 	if err := deactivate(); err != nil {
 		return e, nil, err
 	}
+	proven := recall(stateDir)
+	if slices.Contains(names, proven.Name) {
+		if e, release, err = open(ctx, proven.Name, proven.Namespace != "", dataDir, stateDir, proven); err == nil {
+			return e, release, nil
+		}
+	}
 	var refusals []string
 	for _, name := range names {
-		if e, err = probe(ctx, Engine{Name: name, Program: name}); err == nil {
-			return e, func() error { return nil }, nil
+		if e, release, err = open(ctx, name, false, dataDir, stateDir, Engine{}); err == nil {
+			return e, release, nil
 		}
 		refusals = append(refusals, fmt.Sprintf("%s: %v", name, err))
 	}
 	if slices.Contains(names, Podman) && !errors.Is(err, errNotInstalled) && canRunPrivate() {
-		if e, release, err = openPrivate(ctx, dataDir, stateDir); err == nil {
+		if e, release, err = open(ctx, Podman, true, dataDir, stateDir, Engine{}); err == nil {
 			return e, release, nil
 		}
 		refusals = append(refusals, fmt.Sprintf("podman with settings of our own: %v", err))
@@ -74,6 +80,19 @@ func Open(ctx context.Context, dataDir, stateDir string) (e Engine, release func
 		return Engine{}, nil, context.Cause(ctx)
 	}
 	return Engine{}, nil, fmt.Errorf("%w: %s", ErrNone, strings.Join(refusals, "; "))
+}
+
+func open(ctx context.Context, name string, private bool, dataDir, stateDir string, proven Engine) (e Engine, release func() error, err error) {
+	if private {
+		e, release, err = openPrivate(ctx, dataDir, stateDir, proven)
+	} else {
+		e, err = probe(ctx, Engine{Name: name, Program: name}, proven)
+		release = func() error { return nil }
+	}
+	if err == nil && e != proven {
+		remember(stateDir, e)
+	}
+	return e, release, err
 }
 
 // Activate makes this process's calls of the engine by name, which is how kind calls it, reach this engine.

@@ -27,7 +27,7 @@ type private struct {
 
 func canRunPrivate() bool { return os.Geteuid() == 0 }
 
-func openPrivate(ctx context.Context, dataDir, stateDir string) (Engine, func() error, error) {
+func openPrivate(ctx context.Context, dataDir, stateDir string, proven Engine) (Engine, func() error, error) {
 	sum := sha256.Sum256([]byte(dataDir))
 	state := filepath.Join(stateDir, fmt.Sprintf("podman-%x", sum[:4]))
 	p := &private{
@@ -37,7 +37,7 @@ func openPrivate(ctx context.Context, dataDir, stateDir string) (Engine, func() 
 	if err := errors.Join(os.MkdirAll(filepath.Dir(p.engine.Program), 0o700), os.MkdirAll(state, 0o700)); err != nil {
 		return Engine{}, nil, err
 	}
-	if err := p.alone(func() error { return p.start(ctx) }); err != nil {
+	if err := p.alone(func() error { return p.start(ctx, proven) }); err != nil {
 		return Engine{}, nil, errors.Join(err, p.alone(p.stop))
 	}
 	return p.engine, func() error { return p.alone(p.stop) }, nil
@@ -53,7 +53,7 @@ func (p *private) alone(do func() error) error {
 	return do()
 }
 
-func (p *private) start(ctx context.Context) (err error) {
+func (p *private) start(ctx context.Context, proven Engine) (err error) {
 	if err := errors.Join(p.users.RLock(), p.configure()); err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (p *private) start(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if p.engine, err = probe(ctx, p.engine); err != nil {
+	if p.engine, err = probe(ctx, p.engine, proven); err != nil {
 		return err
 	}
 	// kind uses the network of this name if there is one. Nodes find each other without DNS.

@@ -10,7 +10,7 @@ import (
 
 func canRunPrivate() bool { return false }
 
-func openPrivate(context.Context, string, string) (Engine, func() error, error) {
+func openPrivate(context.Context, string, string, Engine) (Engine, func() error, error) {
 	return Engine{}, nil, errors.ErrUnsupported
 }
 

@@ -23,7 +23,8 @@ var errNotInstalled = errors.New("not installed")
 
 // probe fills in the engine's version if it can start a privileged container. Answering is not
 // enough: some engines do, and then ask the kernel for limits or capabilities that root lacks.
-func probe(ctx context.Context, e Engine) (Engine, error) {
+// It is enough for the very engine that has been proven.
+func probe(ctx context.Context, e, proven Engine) (Engine, error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	if _, err := exec.LookPath(e.Program); err != nil {
@@ -38,6 +39,10 @@ func probe(ctx context.Context, e Engine) (Engine, error) {
 	}
 	if e.Version = version; version == "" {
 		return e, errors.New("its daemon does not answer")
+	}
+
+	if e == proven {
+		return e, nil
 	}
 
 	// An empty image needs no download. Missing its command is the last way in which a start can fail.

@@ -34,7 +34,6 @@ type Finding struct {
 const (
 	// kernelModules is mounted into every node by kind, whether or not the host has it.
 	kernelModules  = "/lib/modules"
-	memoryPerJob   = 4 * humanize.GiByte
 	diskForBuilds  = 20 * humanize.GiByte
 	inotifyWatches = 524288 // both as kind's list of known issues advises
 	inotifyUsers   = 512
@@ -102,22 +101,4 @@ func (s System) examineEngine(found engine.Engine, err error) Finding {
 	default:
 		return Finding{Problem, "engine", err.Error(), "start or mend one of them, or run as root to get a private Podman"}
 	}
-}
-
-// availableMemory is 0 where it is not known.
-func availableMemory() uint64 {
-	info, _ := os.ReadFile("/proc/meminfo")
-	_, rest, _ := strings.Cut(string(info), "MemAvailable:")
-	var kibibytes uint64
-	_, _ = fmt.Sscan(rest, &kibibytes)
-	return kibibytes * humanize.KiByte
-}
-
-// DefaultJobs is how many cells the machine can run at once: one for two processors and memory enough.
-func DefaultJobs() int {
-	jobs := runtime.GOMAXPROCS(0) / 2
-	if memory := availableMemory(); memory > 0 {
-		jobs = min(jobs, int(memory/memoryPerJob))
-	}
-	return max(1, jobs)
 }

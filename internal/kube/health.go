@@ -41,12 +41,18 @@ func (c *Client) PullFailures(ctx context.Context) ([]PullFailure, error) {
 		return nil, err
 	}
 	var failures []PullFailure
-	for _, pod := range pods.Items {
-		for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-			if waiting := status.State.Waiting; CannotPull(status) {
-				failures = append(failures, PullFailure{status.Image, pod.Namespace + "/" + pod.Name, waiting.Reason + ": " + waiting.Message})
-			}
-		}
+	for i := range pods.Items {
+		failures = append(failures, PullFailuresOf(&pods.Items[i])...)
 	}
 	return failures, nil
+}
+
+// PullFailuresOf lists those of one pod.
+func PullFailuresOf(pod *corev1.Pod) (failures []PullFailure) {
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		if waiting := status.State.Waiting; CannotPull(status) {
+			failures = append(failures, PullFailure{status.Image, pod.Namespace + "/" + pod.Name, waiting.Reason + ": " + waiting.Message})
+		}
+	}
+	return failures
 }

@@ -13,10 +13,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
-	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kuberepro/kuberepro/internal/redact"
@@ -101,25 +99,4 @@ func Show(object unstructured.Unstructured, secrets *redact.Redactor) string {
 	}
 	text, _ := yaml.Marshal(shown.Object)
 	return string(text)
-}
-
-// WatchSecrets makes the values of every Secret known, from now until the context ends.
-func (c *Client) WatchSecrets(ctx context.Context, secrets *redact.Redactor) error {
-	learn := func(object any) {
-		if secret, ok := object.(*corev1.Secret); ok {
-			for key, value := range secret.Data {
-				secrets.AddEntry(key, string(value))
-			}
-		}
-	}
-	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
-		ListerWatcher: cache.NewListWatchFromClient(c.CoreV1().RESTClient(), "secrets", metav1.NamespaceAll, fields.Everything()),
-		ObjectType:    &corev1.Secret{},
-		Handler:       cache.ResourceEventHandlerFuncs{AddFunc: learn, UpdateFunc: func(_, object any) { learn(object) }},
-	})
-	go informer.RunWithContext(ctx)
-	if !cache.WaitForCacheSync(ctx.Done(), informer.HasSynced) {
-		return context.Cause(ctx)
-	}
-	return nil
 }

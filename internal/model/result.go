@@ -48,7 +48,9 @@ type Result struct {
 	Checks         []Sighting     `json:"checks,omitempty"`         // of the deciding round
 	Fixes          []FixResult    `json:"fixes"`
 	Substitutions  []Substitution `json:"substitutions"`
+	Started        time.Time      `json:"started,omitzero"`
 	Seconds        float64        `json:"seconds"`
+	Phases         []Phase        `json:"phases,omitempty"`
 	Evidence       string         `json:"evidence"`
 }
 

@@ -50,7 +50,7 @@ func TestTheSchemaHasEveryFieldAndWord(t *testing.T) {
 	g.Expect(json.Unmarshal(data, &schema), err).To(Succeed())
 	for name, of := range map[string]reflect.Type{
 		"run": reflect.TypeFor[model.Run](), "cell": reflect.TypeFor[model.Result](), "fix": reflect.TypeFor[model.FixResult](),
-		"sighting": reflect.TypeFor[model.Sighting](), "substitution": reflect.TypeFor[model.Substitution](),
+		"phase": reflect.TypeFor[model.Phase](), "sighting": reflect.TypeFor[model.Sighting](), "substitution": reflect.TypeFor[model.Substitution](),
 	} {
 		var fields []string
 		for _, field := range reflect.VisibleFields(of) {

@@ -4,6 +4,7 @@ package repro
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 	"text/template"
 	"time"
@@ -55,12 +56,19 @@ func Script(ran Ran, env scenario.Env) (string, error) {
 		Patience                float64
 		Redacted                bool
 	}{Ran: ran, Patience: max(leastPatience, ran.Case.Timing.Timeout).Seconds()}
+	// A state counts only if it is still there after the hold.
+	hold := func(call []string) []string {
+		if len(ran.Case.Final) > 0 {
+			return call
+		}
+		return slices.Concat(call, []string{fmt.Sprint("sleep ", ran.Case.Timing.WithDefaults().Hold.Seconds())}, call)
+	}
 	var sight []string
 	switch ran.Result.Verdict {
 	case model.NotAffected:
-		sight = define("see_it_work", ran.Case.Healthy)
+		sight = hold(define("see_it_work", ran.Case.Healthy))
 	case model.Reproduced, model.OtherFailure:
-		sight = define("see_the_symptom", ran.Case.Symptom)
+		sight = hold(define("see_the_symptom", ran.Case.Symptom))
 	}
 	page.Plain = sequence(calls, trigger, sight)
 	if fix := ran.Fix; fix != nil {
@@ -70,7 +78,7 @@ func Script(ran Ran, env scenario.Env) (string, error) {
 		if fix.NoTrigger {
 			trigger = nil
 		}
-		page.Fixed = sequence(calls, define("fix", fix.Steps), trigger, define("see_it_work", ran.Case.Healthy))
+		page.Fixed = sequence(calls, define("fix", fix.Steps), trigger, hold(define("see_it_work", ran.Case.Healthy)))
 	}
 	page.Functions = env.Secrets.Known(s.String())
 	page.Redacted = strings.Contains(page.Functions, redact.Prefix)

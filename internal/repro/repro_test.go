@@ -59,3 +59,9 @@ func TestRedactionLeavesTheQuotingWhole(t *testing.T) {
 	c.Setup = scenario.Steps{step.Kubectl("x", "--docker-password", "short", "--patch", `{"password": "it's secret"}`)}
 	NewWithT(t).Expect(scriptOf(t, c)).To(MatchRegexp(`kubectl x --docker-password REDACTED\w{8} --patch '{"password": "REDACTED\w{8}"}'\n`))
 }
+
+func TestAStateIsSeenAgainAfterItsHold(t *testing.T) {
+	c := e2e.Suite().Cases[0]
+	c.Final = nil
+	NewWithT(t).Expect(scriptOf(t, c)).To(ContainSubstring("trigger; see_the_symptom; sleep 10; see_the_symptom; }"))
+}

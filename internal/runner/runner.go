@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/evidence"
 	"github.com/kuberepro/kuberepro/internal/model"
@@ -29,7 +31,8 @@ type Runner struct {
 	Seed    redact.Seed
 	Session *session.Session
 	Folder  report.Folder
-	Jobs    int
+	Jobs    int // cells at once
+	Boots   int // clusters being made at once
 	Display progress.Display
 
 	secrets *redact.Redactor
@@ -38,7 +41,7 @@ type Runner struct {
 	trouble error // in cleaning up or in saving the results
 }
 
-// Execute runs the cells. One cell is prepared at a time, the cheapest first, while others run.
+// Execute runs the cells. One cell is prepared at a time, while others run.
 // The folder is rewritten as each cell ends, so that even a killed run leaves its results whole.
 func (r *Runner) Execute(ctx context.Context, items []plan.Item) (model.Results, error) {
 	r.secrets = redact.New(r.Seed)
@@ -50,22 +53,24 @@ func (r *Runner) Execute(ctx context.Context, items []plan.Item) (model.Results,
 		return r.results, err
 	}
 
+	file := filepath.Join(r.Session.CacheDir(), "durations.json")
+	known := readDurations(file)
 	orders := make(chan suite.Order, len(items))
-	var workers sync.WaitGroup
-	for range r.Jobs {
-		workers.Go(func() {
-			for order := range orders {
-				r.run(ctx, order)
+	go func() {
+		defer close(orders)
+		for _, item := range known.inOrder(items, r.Session.Cost) {
+			if order, ok := r.prepare(ctx, item); ok {
+				order.Job.Ahead = 2*len(items) <= r.Jobs
+				orders <- order
 			}
-		})
-	}
-	for _, item := range r.cheapestFirst(items) {
-		if order, ok := r.prepare(ctx, item); ok {
-			orders <- order
 		}
+	}()
+	r.dispatch(ctx, orders)
+	for i, item := range items {
+		known.learn(item, r.results.Cells[i])
 	}
-	close(orders)
-	workers.Wait()
+	known.write(file)
+
 	// Only now is each case's affected range known, which its drafts give.
 	for _, result := range r.results.Cells {
 		r.note(r.finish(result))
@@ -73,12 +78,21 @@ func (r *Runner) Execute(ctx context.Context, items []plan.Item) (model.Results,
 	return r.results, r.trouble
 }
 
-func (r *Runner) cheapestFirst(items []plan.Item) []plan.Item {
-	costs := map[model.Cell]int{}
-	for _, item := range items {
-		costs[item.Cell] = r.Session.Cost(item)
+// dispatch starts each cell once there is a job for it and a turn to make its first cluster.
+func (r *Runner) dispatch(ctx context.Context, orders <-chan suite.Order) {
+	jobs, boots := make(chan struct{}, r.Jobs), semaphore.NewWeighted(int64(r.Boots))
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	for order := range orders {
+		jobs <- struct{}{}
+		place := &turn{boots: boots}
+		place.await(ctx)
+		workers.Go(func() {
+			defer func() { <-jobs }()
+			defer place.end()
+			r.run(ctx, order, place)
+		})
 	}
-	return slices.SortedStableFunc(slices.Values(items), func(a, b plan.Item) int { return cmp.Compare(costs[a.Cell], costs[b.Cell]) })
 }
 
 func (r *Runner) prepare(ctx context.Context, item plan.Item) (suite.Order, bool) {
@@ -99,12 +113,12 @@ func (r *Runner) prepare(ctx context.Context, item plan.Item) (suite.Order, bool
 
 func bundleOf(cell model.Cell) string { return path.Join(report.CellsDir, cell.ID()) }
 
-func (r *Runner) run(ctx context.Context, order suite.Order) {
+func (r *Runner) run(ctx context.Context, order suite.Order, place *turn) {
 	if ctx.Err() != nil {
 		r.abandon(ctx, order.Cell, context.Cause(ctx))
 		return
 	}
-	result, err := delegate(ctx, order, r.secrets, func(doing string) { r.Display.Doing(order.Cell, doing) })
+	result, err := delegate(ctx, order, place, r.secrets, func(doing string) { r.Display.Doing(order.Cell, doing) })
 	if err != nil {
 		r.note(r.Session.DeleteClusters(order.Job.Prefix)) // which the worker could not
 		r.abandon(ctx, order.Cell, err)

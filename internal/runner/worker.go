@@ -30,7 +30,7 @@ const (
 
 // delegate starts this program again to run one cell. Neither kind nor Helm can be cancelled, and
 // Ginkgo runs one suite in a process, so each cell gets a process that can be killed.
-func delegate(ctx context.Context, order suite.Order, secrets *redact.Redactor, progress func(string)) (model.Result, error) {
+func delegate(ctx context.Context, order suite.Order, place *turn, secrets *redact.Redactor, progress func(string)) (model.Result, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return model.Result{}, err
@@ -70,7 +70,12 @@ func delegate(ctx context.Context, order suite.Order, secrets *redact.Redactor, 
 		if decoder.Decode(&message) != nil {
 			break
 		}
-		if result = message.Result; result == nil {
+		switch result = message.Result; {
+		case message.Turn == suite.TurnWanted:
+			place.ask(ctx, func() { _ = json.NewEncoder(orders).Encode(suite.Grant{}) }) // a worker that has gone needs none
+		case message.Turn == suite.TurnOver:
+			place.end()
+		case result == nil:
 			progress(message.Doing)
 		}
 	}

@@ -37,6 +37,7 @@ type Case struct {
 	Expect   model.Verdicts
 
 	Profile       string   // of clusters/profiles; one node if empty
+	Stock         bool     // its clusters get no tunings, since the bug is near what they change
 	Images        []string // common images that upstream's files name in this case alone
 	Substitutions []model.Substitution
 	Timing        model.Timing

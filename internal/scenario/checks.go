@@ -9,9 +9,6 @@ import (
 	"github.com/kuberepro/kuberepro/internal/model"
 )
 
-// Interval is the pause between two looks at a cluster.
-const Interval = time.Second
-
 const probeTimeout = 30 * time.Second
 
 // Check makes one observation. It answers unknown, never false, when its probe fails.
@@ -58,14 +55,4 @@ func (checks Checks) String() string {
 		names = append(names, check.String())
 	}
 	return strings.Join(names, ", and ")
-}
-
-// Pause waits for the next look, and reports why not if the context ends first.
-func Pause(ctx context.Context) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(Interval):
-		return nil
-	}
 }

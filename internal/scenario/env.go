@@ -24,6 +24,7 @@ type Env struct {
 	Releases map[string]supply.Release
 	Secrets  *redact.Redactor // tell it of any secret that is not in a Secret, such as a session's token
 	Journal  Journal
+	Changes  <-chan struct{} // has a value after a pod has changed
 
 	since     time.Time
 	results   map[string]StepResult

@@ -79,9 +79,9 @@ func (s *Script) Capture(variable string, words ...string) {
 const see = `# see PATTERN COMMAND...: runs the command until it prints a line that matches, and shows that line.
 see() {
   local end=$((SECONDS + patience))
-  until "${@:2}" 2>&1 | grep -aE -m1 -e "$1" >seen; do
+  until grep -aE -m1 -e "$1" >seen < <("${@:2}" 2>&1); do
     ((SECONDS < end)) || { echo "never saw /$1/ from: ${*:2}" >&2; exit 1; }
-    sleep 2
+    sleep 1
   done
   cut -c 1-300 seen
 }`

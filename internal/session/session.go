@@ -19,10 +19,12 @@ import (
 	"github.com/kuberepro/kuberepro/internal/trial"
 )
 
-// Options say where a session's artifacts come from.
+// Options say where a session's artifacts come from, and what its clusters are like.
 type Options struct {
 	Source Source
 	Charts supply.ChartPolicy
+	Stock  bool // clusters get no tunings
+	Retest bool // the engines are tried anew, whichever worked last
 }
 
 // Session is an engine that is open, and a lease on the clusters made in it.
@@ -33,12 +35,13 @@ type Session struct {
 	registry lease.Registry
 	lease    *lease.Lease
 	jobs     int
+	stock    bool
 	closers  []func() error
 }
 
 // Open finds an engine. Close the session unless there is an error.
 func Open(ctx context.Context, known *catalog.Catalog, options Options) (*Session, error) {
-	s := &Session{}
+	s := &Session{stock: options.Stock}
 	if err := s.open(ctx, known, options); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -65,6 +68,9 @@ func (s *Session) open(ctx context.Context, known *catalog.Catalog, options Opti
 	}
 	s.closers = append(s.closers, s.lease.Release)
 
+	if options.Retest {
+		engine.Forget(s.registry.Dir)
+	}
 	var releaseEngine func() error
 	if s.Engine, releaseEngine, err = engine.Open(ctx, filepath.Join(store.Root(), "podman"), s.registry.Dir); err != nil {
 		return err
@@ -82,6 +88,9 @@ func (s *Session) Close() (err error) {
 	return err
 }
 
+// CacheDir is the cache's folder.
+func (s *Session) CacheDir() string { return s.supplier.Builder.Cache.Root() }
+
 // Cost ranks cells by how long Prepare will take.
 func (s *Session) Cost(item plan.Item) int { return s.supplier.Cost(item.Request()) }
 
@@ -97,9 +106,15 @@ func (s *Session) Prepare(ctx context.Context, item plan.Item, progress func(doi
 	if err != nil {
 		return trial.Job{}, err
 	}
+	var tunings []cluster.Tuning
+	if !s.stock && !item.Of.Stock {
+		if tunings, err = cluster.TuningsFor(item.Kubernetes); err != nil {
+			return trial.Job{}, err
+		}
+	}
 	s.jobs++
 	return trial.Job{
-		Supplies: *supplies, Engine: s.Engine, NodeImage: nodeImage,
+		Supplies: *supplies, Engine: s.Engine, NodeImage: nodeImage, Tunings: tunings,
 		Prefix: fmt.Sprintf("%s-%d", s.lease.Prefix, s.jobs), StateDir: s.lease.Dir,
 	}, nil
 }

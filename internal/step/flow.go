@@ -41,7 +41,7 @@ func (s Await) Do(ctx context.Context, env *scenario.Env) error {
 		if last.Truth == model.True {
 			return nil
 		}
-		if err := scenario.Pause(ctx); err != nil {
+		if err := env.Pause(ctx); err != nil {
 			return err
 		}
 		if time.Since(start) > timeout {

@@ -41,6 +41,7 @@ func Test(t ginkgo.GinkgoTestingT, cases scenario.Suite, selection plan.Selectio
 		var job trial.Job
 		describe(item, hooks{
 			stop: context.Background(), progress: func(string) {},
+			turn: func(context.Context) (func(), error) { return func() {}, nil },
 			finished: func(result model.Result) {
 				gomega.Expect(evidence.Finish(job.Bundle, result, nil, known.BugReport(item.Project))).To(gomega.Succeed())
 			},

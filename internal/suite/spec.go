@@ -22,6 +22,7 @@ type hooks struct {
 	stop     context.Context // ends the cell from outside Ginkgo
 	prepare  func(ctx context.Context) trial.Job
 	progress func(doing string)
+	turn     func(ctx context.Context) (done func(), err error)
 	finished func(model.Result)
 }
 
@@ -35,10 +36,10 @@ func describe(item plan.Item, h hooks) {
 			defer context.AfterFunc(h.stop, cancel)()
 
 			job := h.prepare(ctx)
-			result := trial.Run(ctx, item, job, func(doing string) {
+			result := trial.Run(ctx, item, job, trial.Hooks{Turn: h.turn, Progress: func(doing string) {
 				ginkgo.By(doing)
 				h.progress(doing)
-			})
+			}})
 			h.finished(result)
 			gomega.Expect(result).To(beAsExpected(job.Bundle))
 		})

@@ -17,8 +17,8 @@ import (
 	"github.com/kuberepro/kuberepro/internal/trial"
 )
 
-// Order is what a worker reads from its standard input. When that input then closes, because the
-// command was interrupted or killed, the worker stops and deletes its cluster.
+// Order is what a worker reads first from its standard input. After it come a Grant for each turn that it asks for.
+// When that input closes, because the command was interrupted or killed, the worker stops and deletes its clusters.
 type Order struct {
 	Cell     model.Cell `json:"cell"`
 	AllFixes bool       `json:"allFixes"`
@@ -28,8 +28,21 @@ type Order struct {
 // Message is a line that a worker writes for the command. The last one has the result.
 type Message struct {
 	Doing  string        `json:"doing,omitempty"`
+	Turn   Turn          `json:"turn,omitempty"`
 	Result *model.Result `json:"result,omitempty"`
 }
+
+// Turn is a worker's word on making a cluster. It has one turn at a time, asked for or granted.
+type Turn string
+
+// The words.
+const (
+	TurnWanted Turn = "wanted"
+	TurnOver   Turn = "over" // the cluster is made, or is no longer wanted
+)
+
+// Grant lets a worker make a cluster.
+type Grant struct{}
 
 // cellTimeout is only a backstop: each step, probe and watch has a timeout of its own.
 const cellTimeout = 3 * time.Hour
@@ -37,7 +50,8 @@ const cellTimeout = 3 * time.Hour
 // Work runs the spec of one cell. Ginkgo allows one suite in a process, so call it only once.
 func Work(cases scenario.Suite, orders io.Reader, messages io.Writer) error {
 	var order Order
-	if err := json.NewDecoder(orders).Decode(&order); err != nil {
+	decoder := json.NewDecoder(orders)
+	if err := decoder.Decode(&order); err != nil {
 		return fmt.Errorf("reading the order: %w", err)
 	}
 	i := slices.IndexFunc(cases.Cases, func(c scenario.Case) bool { return c.Name == order.Cell.Case })
@@ -46,17 +60,34 @@ func Work(cases scenario.Suite, orders io.Reader, messages io.Writer) error {
 	}
 	stop, cancel := context.WithCancel(context.Background())
 	defer cancel()
+	grants := make(chan Grant, 1)
 	go func() {
-		_, _ = io.Copy(io.Discard, orders)
-		cancel()
+		defer cancel()
+		for decoder.Decode(&Grant{}) == nil {
+			grants <- Grant{}
+		}
 	}()
+	send := func(message Message) {
+		line, _ := json.Marshal(message)
+		_, _ = messages.Write(append(line, '\n')) // it fails only once the command is gone, and then stop has ended
+	}
 
-	encoder := json.NewEncoder(messages) // writing fails only once the command is gone, and then stop has ended
 	describe(plan.Item{Cell: order.Cell, Of: cases.Cases[i], Files: cases.Files, AllFixes: order.AllFixes}, hooks{
 		stop:     stop,
 		prepare:  func(context.Context) trial.Job { return order.Job },
-		progress: func(doing string) { _ = encoder.Encode(Message{Doing: doing}) },
-		finished: func(result model.Result) { _ = encoder.Encode(Message{Result: &result}) },
+		progress: func(doing string) { send(Message{Doing: doing}) },
+		turn: func(ctx context.Context) (func(), error) {
+			done := func() { send(Message{Turn: TurnOver}) }
+			send(Message{Turn: TurnWanted})
+			select {
+			case <-grants:
+				return done, nil
+			case <-ctx.Done():
+				done()
+				return nil, context.Cause(ctx)
+			}
+		},
+		finished: func(result model.Result) { send(Message{Result: &result}) },
 	})
 	gomega.RegisterFailHandler(ginkgo.Fail)
 	config, reporter := ginkgo.GinkgoConfiguration()

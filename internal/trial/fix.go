@@ -15,11 +15,10 @@ import (
 
 var errAlreadySet = errors.New("the set-up already has it")
 
-// tryFixes tries each fix. Cures that leave the cluster fit for the next come first, to save clusters.
+// tryFixes tries each fix.
 func (t *trial) tryFixes(ctx context.Context) []model.FixResult {
-	results, fixes := []model.FixResult{}, t.Fixes()
-	slices.SortStableFunc(fixes, func(a, b scenario.Fix) int { return cmp.Compare(wear(a), wear(b)) })
-	for _, fix := range fixes {
+	results := []model.FixResult{}
+	for _, fix := range t.FixesInOrder() {
 		expected := fix.Expected(t.Cell)
 		tried := model.FixResult{
 			Name: fix.Name, About: fix.About, Kind: fix.KindOrDefault(), Documented: fix.Documented, Expected: expected.Is, ExpectedReason: expected.Shows,
@@ -42,20 +41,6 @@ func (t *trial) tryFixes(ctx context.Context) []model.FixResult {
 	return results
 }
 
-// wear ranks fixes by what they leave of a cluster.
-func wear(fix scenario.Fix) int {
-	switch {
-	case fix.Kind == model.Prevent:
-		return 3
-	case fix.Inert:
-		return 0
-	case len(fix.Undo) > 0:
-		return 1
-	default:
-		return 2
-	}
-}
-
 // try applies one fix, where no other can have helped it, and watches. It notes in tried the steps that ran.
 func (t *trial) try(ctx context.Context, fix scenario.Fix, tried *model.FixResult) (finding, error) {
 	purpose := "fix " + fix.Name + ", "
@@ -75,7 +60,7 @@ func (t *trial) try(ctx context.Context, fix scenario.Fix, tried *model.FixResul
 		return finding{}, err
 	}
 	if !fix.NoTrigger {
-		if err := s.perform(purpose+"trigger", t.Of.Trigger); err != nil {
+		if err := s.perform(purpose, model.Triggering, t.Of.Trigger); err != nil {
 			return finding{}, err
 		}
 	}
@@ -105,7 +90,7 @@ func (s *site) apply(purpose string, fix scenario.Fix) (ran []string, err error)
 		return nil, err
 	}
 	s.standing, s.undo, s.performed = false, nil, nil
-	err = s.perform(purpose+"applying", steps)
+	err = s.perform(purpose, model.Fixing, steps)
 	after, errAfter := s.objects()
 	s.trial.bundle.Change(fix.Name, evidence.Change{Steps: s.performed, Before: before, After: after, Err: cmp.Or(errBefore, errAfter)})
 	return s.performed, err
@@ -120,7 +105,7 @@ func (t *trial) standSymptom(ctx context.Context, purpose string) error {
 	var err error
 	if t.site == nil || len(t.site.undo) == 0 {
 		found, err = t.reproduce(ctx, purpose)
-	} else if err = t.site.perform(purpose+"undoing the last fix", t.site.undo); err == nil {
+	} else if err = t.site.perform(purpose, model.Undoing, t.site.undo); err == nil {
 		found, err = t.site.provoke(purpose)
 	}
 	if t.site != nil {

@@ -6,26 +6,33 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/kuberepro/kuberepro/internal/scenario"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuberepro/kuberepro/internal/kube"
 )
 
 const guardTimeout = 30 * time.Second
 
 // patrol ends the cluster's work as soon as an image cannot be pulled, and not at some wait's timeout.
+// It also has waits look again whenever a pod changes.
 func (s *site) patrol() {
-	for scenario.Pause(s.ctx) == nil {
-		_ = s.checkPulls(s.ctx) // an API server that does not answer is for sound to report
-	}
+	changes := make(chan struct{}, 1)
+	s.env.Changes = changes
+	s.env.Cluster.Kube.WatchPods(s.ctx, func(pod *corev1.Pod) {
+		s.refuse(kube.PullFailuresOf(pod))
+		select {
+		case changes <- struct{}{}:
+		default:
+		}
+	})
 }
 
-func (s *site) checkPulls(ctx context.Context) error {
-	failures, err := s.env.Cluster.Kube.PullFailures(ctx)
+func (s *site) refuse(failures []kube.PullFailure) {
 	for _, failure := range failures {
 		if !s.env.Mirror.Limited(failure.Image) { // or else the case asked for it
 			s.fail(fmt.Errorf("pod %s cannot have the image %s: %s", failure.Pod, failure.Image, failure.Message))
 		}
 	}
-	return err
 }
 
 // sound must pass before a decision counts: a broken cluster shows many a symptom.
@@ -33,7 +40,9 @@ func (s *site) sound() error {
 	ctx, cancel := context.WithTimeout(s.ctx, guardTimeout)
 	defer cancel()
 	_, err := s.env.Cluster.Kube.ReadyNodes(ctx)
-	if err = cmp.Or(err, s.checkPulls(ctx)); err != nil {
+	failures, errPods := s.env.Cluster.Kube.PullFailures(ctx) // the watch may be behind
+	s.refuse(failures)
+	if err = cmp.Or(err, errPods); err != nil {
 		err = fmt.Errorf("the cluster is not sound: %w", err)
 	}
 	return cmp.Or(context.Cause(s.ctx), err)

@@ -25,6 +25,7 @@ func (t *trial) learnSecrets() {
 
 // dump saves the cluster's state. Its nodes' logs are added if it is in doubt.
 func (s *site) dump(ctx context.Context, folder string, failed bool) {
+	defer s.phase(model.Collecting)()
 	s.announce("collecting evidence")
 	s.trial.bundle.Dump(ctx, folder, evidence.Subject{Cluster: s.env.Cluster, Ready: s.ready, Failed: failed})
 	s.dumped = true
@@ -32,6 +33,7 @@ func (s *site) dump(ctx context.Context, folder string, failed bool) {
 
 // objects lists all that the cluster has, for the diff of a fix.
 func (s *site) objects() ([]unstructured.Unstructured, error) {
+	defer s.phase(model.Collecting)()
 	ctx, cancel := context.WithTimeout(s.ctx, 2*guardTimeout)
 	defer cancel()
 	return s.env.Cluster.Kube.Everything(ctx)

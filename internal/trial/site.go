@@ -3,16 +3,11 @@ package trial
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"maps"
-	"path/filepath"
 	"time"
 
-	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/evidence"
 	"github.com/kuberepro/kuberepro/internal/kube"
-	"github.com/kuberepro/kuberepro/internal/mirror"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 )
@@ -21,8 +16,11 @@ const stepTimeout = 20 * time.Minute // a backstop: a wait has a timeout of its 
 
 // site is one cluster of a trial.
 type site struct {
-	trial *trial
-	env   *scenario.Env
+	trial   *trial
+	env     *scenario.Env
+	number  int
+	made    chan struct{} // closed once creating it has ended
+	errMade error
 	// ctx ends, with the cause, once nothing seen on this cluster can be trusted.
 	ctx  context.Context
 	fail context.CancelCauseFunc
@@ -38,60 +36,8 @@ type site struct {
 	doubtful  bool             // a fix ended in error here
 }
 
-// enter makes a fresh cluster the current one.
-func (t *trial) enter(ctx context.Context, purpose string) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	s := &site{trial: t}
-	s.ctx, s.fail = context.WithCancelCause(ctx)
-	images, err := mirror.New(t.job.Supplies.Images, func(ref string) {
-		s.fail(fmt.Errorf("the cluster asked for the image %s, which this run does not have", ref))
-	})
-	if err != nil {
-		return err
-	}
-	t.clusters++
-	name := fmt.Sprintf("%s-%d", t.job.Prefix, t.clusters)
-	s.env = &scenario.Env{Cell: t.Cell, Mirror: images, Files: t.Files, Releases: t.job.Supplies.Releases, Secrets: t.secrets, Journal: t.bundle, Cluster: &cluster.Cluster{
-		Name: name, Dir: filepath.Join(t.job.StateDir, name), Engine: t.job.Engine, NodeImage: t.job.NodeImage,
-		Profile: t.Of.ProfileOrDefault(), Mirror: images,
-	}}
-	t.site = s
-
-	s.announce(purpose + "creating a cluster")
-	if err := s.env.Cluster.Create(s.ctx); err != nil {
-		return fmt.Errorf("creating the cluster: %w", err)
-	}
-	s.ready = time.Now()
-	s.env.Mark()
-	t.secrets.Add(string(s.env.Cluster.Config.KeyData))
-	if t.nodes, err = evidence.NodesOf(s.ctx, s.env.Cluster.Kube); err != nil {
-		return err
-	}
-	go s.patrol()
-	return s.env.Cluster.Kube.WatchSecrets(s.ctx, t.secrets)
-}
-
-// leave saves the current cluster's state, and then deletes it.
-func (t *trial) leave(ctx context.Context) error {
-	s := t.site
-	if s == nil {
-		return nil
-	}
-	t.site = nil
-	if !s.dumped {
-		s.dump(ctx, fmt.Sprint("cluster-", t.clusters), s.doubtful)
-	}
-	s.announce("deleting the cluster")
-	s.fail(errors.New("the cluster was deleted"))
-	t.pulled = append(t.pulled, s.env.Mirror.Substitutions()...)
-	maps.Copy(t.digests, s.env.Mirror.Digests())
-	return s.env.Cluster.Delete()
-}
-
 func (s *site) announce(doing string) {
-	s.trial.progress(doing)
+	s.trial.hooks.Progress(s.trial.secrets.String(doing))
 	s.record(evidence.Entry{Doing: doing})
 }
 
@@ -103,15 +49,21 @@ func (s *site) record(entry evidence.Entry) {
 	}
 }
 
+var wording = map[model.Activity]string{
+	model.SettingUp: "set-up", model.Triggering: "trigger", model.Fixing: "applying", model.Undoing: "undoing the last fix",
+}
+
 // perform runs steps. What came before them no longer counts, unless there are none.
-func (s *site) perform(phase string, steps scenario.Steps) error {
-	if len(steps) > 0 {
-		s.env.Mark()
+func (s *site) perform(purpose string, activity model.Activity, steps scenario.Steps) error {
+	if len(steps) == 0 {
+		return nil
 	}
+	defer s.phase(activity)()
+	s.env.Mark()
 	for _, step := range steps {
 		described := s.env.Expand(step.String())
 		s.performed, s.dumped = append(s.performed, described), false
-		s.announce(phase + ": " + described)
+		s.announce(purpose + wording[activity] + ": " + described)
 		ctx, cancel := context.WithTimeoutCause(s.ctx, stepTimeout, fmt.Errorf("it had not ended after %s", stepTimeout))
 		err := step.Do(ctx, s.env)
 		cancel()
@@ -124,7 +76,7 @@ func (s *site) perform(phase string, steps scenario.Steps) error {
 
 // provoke runs the trigger and watches, with no fix in effect.
 func (s *site) provoke(purpose string) (finding, error) {
-	if err := s.perform(purpose+"trigger", s.trial.Of.Trigger); err != nil {
+	if err := s.perform(purpose, model.Triggering, s.trial.Of.Trigger); err != nil {
 		return finding{}, err
 	}
 	found, err := s.watch(purpose, nil)
@@ -135,6 +87,7 @@ func (s *site) provoke(purpose string) (finding, error) {
 // watch makes rounds of observations until the judge decides. The fix is nil before any.
 func (s *site) watch(purpose string, fix *scenario.Fix) (finding, error) {
 	s.announce(purpose + "watching")
+	defer s.phase(model.Watching)()
 	c := s.trial.Of
 	judge, start := model.NewJudge(c.Timing, fix != nil), time.Now()
 	for {
@@ -155,7 +108,7 @@ func (s *site) watch(purpose string, fix *scenario.Fix) (finding, error) {
 			s.latest = round.Sightings()
 			return finding{decision, s.latest}, nil
 		}
-		if err := scenario.Pause(s.ctx); err != nil {
+		if err := s.env.Pause(s.ctx); err != nil {
 			return finding{}, err
 		}
 	}

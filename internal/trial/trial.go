@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/engine"
 	"github.com/kuberepro/kuberepro/internal/evidence"
 	"github.com/kuberepro/kuberepro/internal/model"
@@ -21,25 +23,37 @@ import (
 
 // Job is what a cell runs with. It is plain data, so that a worker can be handed it.
 type Job struct {
-	Run         string          `json:"run"`
-	ToolVersion string          `json:"toolVersion"`
-	Secrets     redact.Seed     `json:"secrets"`
-	Supplies    supply.Supplies `json:"supplies"`
-	Engine      engine.Engine   `json:"engine"`
-	NodeImage   string          `json:"nodeImage"`
-	Prefix      string          `json:"prefix"`   // of the cell's cluster names
-	StateDir    string          `json:"stateDir"` // for its kubeconfigs and sockets
-	Bundle      string          `json:"bundle"`   // the folder of its evidence
+	Run         string           `json:"run"`
+	ToolVersion string           `json:"toolVersion"`
+	Secrets     redact.Seed      `json:"secrets"`
+	Supplies    supply.Supplies  `json:"supplies"`
+	Engine      engine.Engine    `json:"engine"`
+	NodeImage   string           `json:"nodeImage"`
+	Tunings     []cluster.Tuning `json:"tunings"`
+	Ahead       bool             `json:"ahead"`    // the host has room for the cell's next cluster beside its current one
+	Prefix      string           `json:"prefix"`   // of the cell's cluster names
+	StateDir    string           `json:"stateDir"` // for its kubeconfigs and sockets
+	Bundle      string           `json:"bundle"`   // the folder of its evidence
+}
+
+// Hooks is how a cell deals with whatever runs it.
+type Hooks struct {
+	Progress func(doing string)
+	// Turn waits until the cell may make a cluster. Clusters that boot together only slow each other down.
+	Turn func(ctx context.Context) (done func(), err error)
 }
 
 type trial struct {
 	plan.Item
-	job      Job
-	secrets  *redact.Redactor
-	bundle   *evidence.Bundle
-	progress func(string)
+	job     Job
+	secrets *redact.Redactor
+	bundle  *evidence.Bundle
+	hooks   Hooks
+	clock   stopwatch
 
 	site     *site // the current cluster, if any
+	next     *site // one that is made ahead, and that no step has touched
+	deleting errgroup.Group
 	clusters int
 	ran      scenario.Steps // up to the verdict
 	nodes    []evidence.Node
@@ -55,32 +69,34 @@ type finding struct {
 
 // Run runs the cell, and deletes its clusters. If the context ends first, the cell is not-run.
 // The result and the progress are redacted.
-func Run(ctx context.Context, item plan.Item, job Job, progress func(doing string)) model.Result {
-	started, result, secrets := time.Now(), item.Unrun(job.Run), redact.New(job.Secrets)
+func Run(ctx context.Context, item plan.Item, job Job, hooks Hooks) model.Result {
+	result, secrets := item.Unrun(job.Run), redact.New(job.Secrets)
 	bundle, err := evidence.Open(job.Bundle, secrets)
 	if err != nil {
 		result.Verdict, result.Reason = model.Error, secrets.String(err.Error())
 		return result
 	}
-	t := &trial{Item: item, job: job, secrets: secrets, bundle: bundle, digests: map[string]string{}}
-	t.progress = func(doing string) { progress(secrets.String(doing)) }
+	t := &trial{Item: item, job: job, secrets: secrets, bundle: bundle, hooks: hooks, clock: stopwatch{started: time.Now()}, digests: map[string]string{}}
 	t.learnSecrets()
 
 	t.judge(ctx, &result)
 	if ctx.Err() != nil {
 		result.Verdict, result.Reason, result.Observed, result.Checks, result.Fixes = model.NotRun, "interrupted", "", nil, []model.FixResult{}
 	}
-	errLeave := t.leave(ctx)
+	if t.next != nil {
+		t.discard(t.next)
+	}
+	t.leave(ctx)
 
 	release := job.Supplies.Releases[item.Version]
 	result.ChartVersion, result.ProgramVersion = release.ChartVersion, release.Program
 	slices.SortFunc(t.pulled, func(a, b model.Substitution) int { return cmp.Compare(a.Detail, b.Detail) })
-	result.Substitutions = slices.Concat(item.Substitutions(), job.Supplies.Substitutions, slices.Compact(t.pulled))
-	if err := errors.Join(errLeave, t.describe(result), bundle.Close()); err != nil {
+	result.Substitutions = slices.Concat(item.Substitutions(), job.Supplies.Substitutions, slices.Compact(t.pulled), cluster.Listed(job.Tunings))
+	if err := errors.Join(t.describe(result), bundle.Close(), t.deleting.Wait()); err != nil {
 		result.Reason = fmt.Sprintf("it was %s, but keeping the evidence or cleaning up failed: %v", result.Verdict, err)
 		result.Verdict = model.Error
 	}
-	result.Seconds = math.Round(time.Since(started).Seconds()*10) / 10
+	t.clock.stop(&result)
 	// The first pass may find a secret that an earlier text has without a label.
 	return result.MapText(secrets.String).MapText(secrets.Known)
 }
@@ -124,11 +140,12 @@ func (t *trial) reproduce(ctx context.Context, purpose string) (finding, error) 
 }
 
 func (t *trial) setUp(ctx context.Context, purpose string) error {
-	if err := t.leave(ctx); err != nil {
-		return err
-	}
+	t.leave(ctx)
 	if err := t.enter(ctx, purpose); err != nil {
 		return err
 	}
-	return t.site.perform(purpose+"set-up", t.Of.Setup)
+	if err := t.site.perform(purpose, model.SettingUp, t.Of.Setup); err != nil {
+		return err
+	}
+	return t.orderAhead(ctx)
 }

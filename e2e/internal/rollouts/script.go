@@ -13,7 +13,7 @@ dashboard() {
   local api own
   for api in /api/v1 /rollouts/api/v1; do
     own=$(web "${@:1:4}" "$api/namespace" | sed -n 's/.*"namespace": *"\([^"]*\)".*/\1/p')
-    [[ -z $own ]] || { web "${@:1:4}" "$api${5/OWN/$own}" -N -m 5 -H 'Accept: text/event-stream' "${@:6}"; return; }
+    [[ -z $own ]] || { web "${@:1:4}" "$api${5/OWN/$own}" -N -m 3 -H 'Accept: text/event-stream' "${@:6}"; return; }
   done
 }`
 

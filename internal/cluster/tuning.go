@@ -1,0 +1,64 @@
+package cluster
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kuberepro/kuberepro/clusters"
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// Tuning is an entry of clusters/tuned/tunings.yaml.
+type Tuning struct {
+	About      string            `json:"about"`
+	Kubernetes string            `json:"kubernetes"` // the range of versions that get it
+	Patches    []string          `json:"patches"`
+	Mounts     map[string]string `json:"mounts"`
+}
+
+// TuningsFor lists the tunings of a Kubernetes version.
+func TuningsFor(kubernetes string) ([]Tuning, error) {
+	var all []Tuning
+	data, err := clusters.FS.ReadFile("tuned/tunings.yaml")
+	if err := errors.Join(err, yaml.UnmarshalStrict(data, &all)); err != nil {
+		return nil, fmt.Errorf("the tunings: %w", err)
+	}
+	return slices.DeleteFunc(all, func(t Tuning) bool {
+		return !model.Range{Kubernetes: t.Kubernetes}.Contains(model.Cell{Kubernetes: kubernetes})
+	}), nil
+}
+
+// Listed gives tunings as a result lists them.
+func Listed(tunings []Tuning) (listed []model.Substitution) {
+	for _, tuning := range tunings {
+		listed = append(listed, model.Substitution{Kind: model.Tuning, Detail: "for speed, " + tuning.About})
+	}
+	return listed
+}
+
+// tune adds the tunings to a profile, whose own patches come later and so win.
+func (c *Cluster) tune(config *v1alpha4.Cluster) error {
+	for _, tuning := range c.Tunings {
+		config.KubeadmConfigPatches = slices.Concat(tuning.Patches, config.KubeadmConfigPatches)
+		for _, target := range slices.Sorted(maps.Keys(tuning.Mounts)) {
+			file := filepath.Join(c.shared(), tuning.Mounts[target])
+			data, err := clusters.FS.ReadFile("tuned/" + tuning.Mounts[target])
+			if err := errors.Join(err, os.WriteFile(file, data, 0o755)); err != nil {
+				return err
+			}
+			for i, node := range config.Nodes {
+				if node.Role == v1alpha4.ControlPlaneRole {
+					config.Nodes[i].ExtraMounts = append(node.ExtraMounts, v1alpha4.Mount{HostPath: file, ContainerPath: target, Readonly: true})
+				}
+			}
+		}
+	}
+	return nil
+}

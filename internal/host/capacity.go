@@ -1,0 +1,38 @@
+package host
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+const (
+	memoryPerJob = 3 * humanize.GiByte
+	// A cell mostly waits, on probes, back-offs and holds.
+	jobsPerProcessor = 2
+)
+
+// availableMemory is 0 where it is not known.
+func availableMemory() uint64 {
+	info, _ := os.ReadFile("/proc/meminfo")
+	_, rest, _ := strings.Cut(string(info), "MemAvailable:")
+	var kibibytes uint64
+	_, _ = fmt.Sscan(rest, &kibibytes)
+	return kibibytes * humanize.KiByte
+}
+
+// DefaultJobs is how many cells the machine has the processors and the memory for.
+func DefaultJobs() int { return jobsFor(runtime.GOMAXPROCS(0), availableMemory()) }
+
+func jobsFor(processors int, memory uint64) int {
+	if memory == 0 { // as where the engine is in a virtual machine of its own
+		return 1
+	}
+	return max(1, min(jobsPerProcessor*processors, int(memory/memoryPerJob)))
+}
+
+// Boots is how many clusters the machine can make at once. Each keeps two processors busy.
+func Boots() int { return max(1, runtime.GOMAXPROCS(0)/2) }

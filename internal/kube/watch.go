@@ -1,0 +1,54 @@
+package kube
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/kuberepro/kuberepro/internal/redact"
+)
+
+// WatchSecrets makes the values of every Secret known, from now until the context ends.
+func (c *Client) WatchSecrets(ctx context.Context, secrets *redact.Redactor) error {
+	synced := follow(ctx, c.everywhere("secrets"), &corev1.Secret{}, func(secret *corev1.Secret) {
+		for key, value := range secret.Data {
+			secrets.AddEntry(key, string(value))
+		}
+	})
+	return awaitSync(ctx, synced)
+}
+
+// WatchPods tells of every pod, and of each change to one, until the context ends.
+func (c *Client) WatchPods(ctx context.Context, changed func(*corev1.Pod)) {
+	follow(ctx, c.everywhere("pods"), &corev1.Pod{}, changed)
+}
+
+func (c *Client) everywhere(resource string) cache.ListerWatcher {
+	return cache.NewListWatchFromClient(c.CoreV1().RESTClient(), resource, metav1.NamespaceAll, fields.Everything())
+}
+
+// follow tells of each state of each object, its last included.
+func follow[T runtime.Object](ctx context.Context, source cache.ListerWatcher, example T, changed func(T)) cache.InformerSynced {
+	tell := func(object any) {
+		if typed, ok := object.(T); ok {
+			changed(typed)
+		}
+	}
+	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
+		ListerWatcher: source, ObjectType: example,
+		Handler: cache.ResourceEventHandlerFuncs{AddFunc: tell, UpdateFunc: func(_, object any) { tell(object) }, DeleteFunc: tell},
+	})
+	go informer.RunWithContext(ctx)
+	return informer.HasSynced
+}
+
+func awaitSync(ctx context.Context, synced cache.InformerSynced) error {
+	if !cache.WaitForCacheSync(ctx.Done(), synced) {
+		return context.Cause(ctx)
+	}
+	return nil
+}

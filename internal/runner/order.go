@@ -1,0 +1,63 @@
+package runner
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/plan"
+)
+
+// secondsPerCluster is the guess for a cell that this machine has not run.
+const secondsPerCluster = 90
+
+// durations is how many seconds each cell last took on this machine. It only orders the work,
+// so a file that is lost or damaged is no error.
+type durations map[string]float64
+
+func readDurations(file string) durations {
+	data, _ := os.ReadFile(file)
+	var known durations
+	if json.Unmarshal(data, &known) != nil || known == nil {
+		return durations{}
+	}
+	return known
+}
+
+func (d durations) write(file string) {
+	data, _ := json.Marshal(d)
+	_ = os.WriteFile(file, data, 0o644)
+}
+
+func keyOf(item plan.Item) string {
+	return fmt.Sprintf("%s with %d fixes", item.ID(), len(item.Fixes()))
+}
+
+// learn keeps the time of a cell that ran to its end, less its waits for a turn.
+func (d durations) learn(item plan.Item, result model.Result) {
+	if result.Verdict == model.NotRun || len(result.Troubles()) > 0 {
+		return
+	}
+	seconds := result.Seconds
+	for _, phase := range result.Phases {
+		if phase.Activity == model.Queueing {
+			seconds -= phase.Seconds
+		}
+	}
+	d[keyOf(item)] = seconds
+}
+
+// inOrder puts first the cells that need least building, so that clusters run while others compile.
+// Among equals the longest comes first, so that no long cell is left to run alone at the end.
+func (d durations) inOrder(items []plan.Item, buildCost func(plan.Item) int) []plan.Item {
+	costs, lengths := map[model.Cell]int{}, map[model.Cell]float64{}
+	for _, item := range items {
+		costs[item.Cell], lengths[item.Cell] = buildCost(item), cmp.Or(d[keyOf(item)], float64(secondsPerCluster*item.Clusters()))
+	}
+	return slices.SortedStableFunc(slices.Values(items), func(a, b plan.Item) int {
+		return cmp.Or(cmp.Compare(costs[a.Cell], costs[b.Cell]), cmp.Compare(lengths[b.Cell], lengths[a.Cell]))
+	})
+}

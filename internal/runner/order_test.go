@@ -1,0 +1,34 @@
+package runner
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/plan"
+)
+
+func TestBuiltCellsComeFirstAndOfThemTheLongest(t *testing.T) {
+	g, file := NewWithT(t), filepath.Join(t.TempDir(), "durations.json")
+	var items []plan.Item
+	for _, name := range []string{"unbuilt", "short", "new", "queued", "broken", "long"} {
+		items = append(items, plan.Item{Cell: model.Cell{Case: name}})
+	}
+	g.Expect(os.WriteFile(file, []byte("{damaged"), 0o644)).To(Succeed())
+	known := readDurations(file)
+	known.learn(items[0], model.Result{Seconds: 900})
+	known.learn(items[1], model.Result{Seconds: 30})
+	known.learn(items[3], model.Result{Seconds: 500, Phases: []model.Phase{{Activity: model.Queueing, Seconds: 480}}})
+	known.learn(items[4], model.Result{Seconds: 1, Verdict: model.Error})
+	known.learn(items[5], model.Result{Seconds: 200})
+	known.write(file)
+
+	var names []string
+	for _, item := range readDurations(file).inOrder(items, func(i plan.Item) int { return map[string]int{"unbuilt": 1}[i.Case] }) {
+		names = append(names, item.Case)
+	}
+	g.Expect(names).To(Equal([]string{"long", "new", "broken", "short", "queued", "unbuilt"}))
+}

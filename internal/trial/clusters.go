@@ -1,0 +1,110 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"time"
+
+	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/evidence"
+	"github.com/kuberepro/kuberepro/internal/mirror"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+)
+
+// order has a cluster made in the background, once it is this cell's turn.
+func (t *trial) order(ctx context.Context) (*site, error) {
+	s := &site{trial: t, made: make(chan struct{})}
+	s.ctx, s.fail = context.WithCancelCause(ctx)
+	images, err := mirror.New(t.job.Supplies.Images, func(ref string) {
+		s.fail(fmt.Errorf("the cluster asked for the image %s, which this run does not have", ref))
+	})
+	if err != nil {
+		return nil, err
+	}
+	t.clusters++
+	s.number = t.clusters
+	name := fmt.Sprintf("%s-%d", t.job.Prefix, s.number)
+	s.env = &scenario.Env{Cell: t.Cell, Mirror: images, Files: t.Files, Releases: t.job.Supplies.Releases, Secrets: t.secrets, Journal: t.bundle, Cluster: &cluster.Cluster{
+		Name: name, Dir: filepath.Join(t.job.StateDir, name), Engine: t.job.Engine, NodeImage: t.job.NodeImage,
+		Profile: t.Of.ProfileOrDefault(), Tunings: t.job.Tunings, Mirror: images,
+	}}
+	go func() {
+		defer close(s.made)
+		s.errMade = s.create()
+	}()
+	return s, nil
+}
+
+func (s *site) create() error {
+	endQueue := s.phase(model.Queueing)
+	done, err := s.trial.hooks.Turn(s.ctx)
+	endQueue()
+	if err != nil {
+		return err
+	}
+	defer done()
+	defer s.phase(model.Creating)()
+	return s.env.Cluster.Create(s.ctx)
+}
+
+// orderAhead has the next cluster made while the current one is waited on, if one is likely to be needed.
+func (t *trial) orderAhead(ctx context.Context) (err error) {
+	if t.job.Ahead && t.next == nil && t.clusters < t.Clusters() {
+		t.next, err = t.order(ctx)
+	}
+	return err
+}
+
+// enter makes a fresh cluster the current one.
+func (t *trial) enter(ctx context.Context, purpose string) (err error) {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if t.site, t.next = t.next, nil; t.site == nil {
+		if t.site, err = t.order(ctx); err != nil {
+			return err
+		}
+	}
+	s := t.site
+	s.announce(purpose + "creating a cluster")
+	if <-s.made; s.errMade != nil {
+		return fmt.Errorf("creating the cluster: %w", s.errMade)
+	}
+	s.ready = time.Now()
+	s.env.Mark()
+	t.secrets.Add(string(s.env.Cluster.Config.KeyData))
+	if t.nodes, err = evidence.NodesOf(s.ctx, s.env.Cluster.Kube); err != nil {
+		return err
+	}
+	s.patrol()
+	return s.env.Cluster.Kube.WatchSecrets(s.ctx, t.secrets)
+}
+
+// leave saves the current cluster's state, and has the cluster deleted in the background.
+func (t *trial) leave(ctx context.Context) {
+	s := t.site
+	if s == nil {
+		return
+	}
+	t.site = nil
+	if !s.dumped {
+		s.dump(ctx, fmt.Sprint("cluster-", s.number), s.doubtful)
+	}
+	s.announce("deleting the cluster")
+	t.pulled = append(t.pulled, s.env.Mirror.Substitutions()...)
+	maps.Copy(t.digests, s.env.Mirror.Digests())
+	t.discard(s)
+}
+
+func (t *trial) discard(s *site) {
+	s.fail(errors.New("the cluster was deleted"))
+	t.deleting.Go(func() error {
+		<-s.made
+		defer s.phase(model.Deleting)()
+		return s.env.Cluster.Delete()
+	})
+}

@@ -1,0 +1,39 @@
+package trial
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// stopwatch records where a cell's time goes, from any goroutine.
+type stopwatch struct {
+	started time.Time
+
+	mu     sync.Mutex
+	phases []model.Phase
+}
+
+func seconds(d time.Duration) float64 { return math.Round(d.Seconds()*10) / 10 }
+
+// phase starts one on this cluster, and gives the function that ends it.
+func (s *site) phase(activity model.Activity) (end func()) {
+	w, start := &s.trial.clock, time.Now()
+	return func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.phases = append(w.phases, model.Phase{Activity: activity, Cluster: s.number, Start: seconds(start.Sub(w.started)), Seconds: seconds(time.Since(start))})
+	}
+}
+
+// stop gives the result its times.
+func (w *stopwatch) stop(result *model.Result) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	slices.SortStableFunc(w.phases, func(a, b model.Phase) int { return cmp.Compare(a.Start, b.Start) })
+	result.Started, result.Seconds, result.Phases = w.started.UTC().Truncate(time.Millisecond), seconds(time.Since(w.started)), w.phases
+}

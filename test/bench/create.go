@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/mirror"
+	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/test/plain"
+)
+
+// resolve runs a pod that ends once it has resolved a name. Both sides run these very commands.
+const resolve = `
+kubectl run resolve --image=busybox:1 --restart=Never -- \
+  sh -c 'until timeout 1 nslookup -type=a kubernetes.default.svc.cluster.local. | grep -q 10.96.0.1; do sleep 0.1; done'
+kubectl wait pod/resolve '--for=jsonpath={.status.phase}=Succeeded' --timeout=3m
+`
+
+// createPlainly waits for no more than a pod needs to be admitted.
+const createPlainly = `
+kind create cluster --name "$CLUSTER" --image "$NODE_IMAGE" --config "$KIND_CONFIG"
+kubectl wait serviceaccount/default --for=create --timeout=3m
+`
+
+// create times a cluster from nothing until a pod has run and resolved a name.
+func (b *bench) create(ctx context.Context) error {
+	item := b.quick[slices.IndexFunc(b.quick, func(item plan.Item) bool { return item.Case == "rollouts-3833" })] // its mirror has BusyBox
+	measure := b.table.add("create until a pod has resolved a name, "+item.Kubernetes, "s", 0.6)
+	for range b.rounds {
+		ours, err := b.createOurs(ctx, item)
+		if err != nil {
+			return err
+		}
+		baseline, err := b.inShell(ctx, item, func(shell *plain.Shell) (float64, error) {
+			return timed(func() error {
+				_, err := shell.Bash(ctx, "-ec", createPlainly+resolve)
+				return err
+			})
+		})
+		if err != nil {
+			return err
+		}
+		measure.take(ours, baseline)
+	}
+	return nil
+}
+
+func (b *bench) createOurs(ctx context.Context, item plan.Item) (float64, error) {
+	job, err := b.session.Prepare(ctx, item, func(string) {})
+	if err != nil {
+		return 0, err
+	}
+	images, err := mirror.New(job.Supplies.Images, func(string) {})
+	if err != nil {
+		return 0, err
+	}
+	name := job.Prefix + "-1"
+	c := &cluster.Cluster{
+		Name: name, Dir: filepath.Join(job.StateDir, name), Engine: job.Engine, NodeImage: job.NodeImage,
+		Profile: cluster.DefaultProfile, Tunings: job.Tunings, Mirror: images,
+	}
+	seconds, err := timed(func() error {
+		if err := c.Create(ctx); err != nil {
+			return err
+		}
+		_, err := c.OnNode(ctx, c.ControlPlane(), nil, "bash", "-ec", resolve)
+		return err
+	})
+	return seconds, errors.Join(err, c.Delete())
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// watchMemory samples a process and its workers until peak is called, which gives the most bytes that they held together.
+func watchMemory(pid int) (peak func() float64) {
+	stop, result := make(chan struct{}), make(chan float64)
+	go func() {
+		var most float64
+		for ticks := time.Tick(250 * time.Millisecond); ; most = max(most, heldBy(pid)) {
+			select {
+			case <-ticks:
+			case <-stop:
+				result <- most
+				return
+			}
+		}
+	}()
+	return func() float64 {
+		close(stop)
+		return <-result
+	}
+}
+
+// heldBy adds up the proportional set sizes of all processes that run the same program as this one,
+// so that the program's own pages count once. A process that ends meanwhile counts for nothing.
+func heldBy(pid int) (bytes float64) {
+	program, err := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
+	if err != nil {
+		return 0
+	}
+	processes, _ := filepath.Glob("/proc/[0-9]*")
+	for _, dir := range processes {
+		if other, _ := os.Readlink(dir + "/exe"); other == program {
+			rollup, _ := os.ReadFile(dir + "/smaps_rollup")
+			_, rest, _ := strings.Cut(string(rollup), "\nPss:")
+			var kibibytes float64
+			_, _ = fmt.Sscan(rest, &kibibytes)
+			bytes += kibibytes * 1024
+		}
+	}
+	return bytes
+}

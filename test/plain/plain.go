@@ -1,0 +1,110 @@
+// Package plain runs shell scripts that use the real kind, kubectl and helm. Their cluster is sealed and has no
+// tunings, and gets from this machine the images and the archives that it would have from the internet.
+package plain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/mirror"
+	"github.com/kuberepro/kuberepro/internal/proc"
+	"github.com/kuberepro/kuberepro/internal/supply"
+	"github.com/kuberepro/kuberepro/internal/trial"
+)
+
+// Tools installs the three programs below a checkout, and gives their part of a PATH.
+func Tools(ctx context.Context, checkout string) (path string, err error) {
+	if checkout, err = filepath.Abs(checkout); err != nil {
+		return "", err
+	}
+	for _, tool := range []string{"kind", "kubectl", "helm"} {
+		if _, err := proc.Run(ctx, filepath.Join(checkout, "scripts/tool.sh"), tool, "--help"); err != nil {
+			return "", err
+		}
+		dirs, _ := filepath.Glob(filepath.Join(checkout, "bin/.tools", tool+"-*/bin")) // none if it is the host's own
+		for _, dir := range dirs {
+			path += dir + ":"
+		}
+	}
+	return path, nil
+}
+
+// Shell is all that one script's cluster needs, made ready.
+type Shell struct {
+	cluster *cluster.Cluster
+	scratch string
+	env     []string
+}
+
+// Stage serves the mirror, and writes the archives and kind's configuration. Close the shell whatever it returns.
+func Stage(ctx context.Context, job trial.Job, profile, tools string) (*Shell, error) {
+	name := job.Prefix + "-1"
+	s := &Shell{cluster: &cluster.Cluster{Name: name, Dir: filepath.Join(job.StateDir, name), Engine: job.Engine, Profile: profile}}
+	var err error
+	if s.cluster.Mirror, err = mirror.New(job.Supplies.Images, func(ref string) { fmt.Fprintln(os.Stderr, "the mirror lacks", ref) }); err != nil {
+		return s, err
+	}
+	if s.scratch, err = os.MkdirTemp("", "kuberepro-plain-"); err != nil {
+		return s, err
+	}
+	file, site := filepath.Join(s.scratch, "kind.yaml"), filepath.Join(s.scratch, "github")
+	config, err := s.cluster.Stage(ctx)
+	err = errors.Join(err, os.WriteFile(file, config, 0o600), s.archive(ctx, site, job.Supplies), job.Engine.Activate())
+	s.env = append(os.Environ(), "PATH="+tools+os.Getenv("PATH"), "KIND_EXPERIMENTAL_PROVIDER="+job.Engine.Name, "HOME="+s.scratch, "TMPDIR="+s.scratch,
+		"KUBECONFIG="+filepath.Join(s.scratch, "kubeconfig"), "CLUSTER="+name, "NODE_IMAGE="+job.NodeImage, "KIND_CONFIG="+file, "GITHUB=file://"+site)
+	return s, err
+}
+
+// Bash runs bash with $CLUSTER, $NODE_IMAGE, $KIND_CONFIG and $GITHUB set, and gives all that it printed.
+func (s *Shell) Bash(ctx context.Context, args ...string) (string, error) {
+	args = append([]string{"bash"}, args...)
+	if namespace := s.cluster.Engine.Namespace; namespace != "" {
+		args = append([]string{"nsenter", "--net=" + namespace}, args...)
+	}
+	// A file, since a pipe would be waited on for as long as any port-forward that the script left.
+	log, err := os.CreateTemp(s.scratch, "log-")
+	if err != nil {
+		return "", err
+	}
+	defer log.Close()
+	bash := exec.CommandContext(ctx, args[0], args[1:]...)
+	bash.Env, bash.Stdout, bash.Stderr = s.env, log, log
+	errRun := bash.Run()
+	output, err := os.ReadFile(log.Name())
+	if errRun != nil {
+		err = fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), errRun, proc.Tail(string(output), 30))
+	}
+	return string(output), err
+}
+
+// Close deletes the cluster, if the script has not.
+func (s *Shell) Close() error { return errors.Join(s.cluster.Delete(), os.RemoveAll(s.scratch)) }
+
+// archive lays the releases' manifests and charts out as GitHub serves a tag's source.
+func (s *Shell) archive(ctx context.Context, site string, supplies supply.Supplies) (err error) {
+	pack := func(repository, tag, path, dir string) error {
+		file := filepath.Join(site, strings.TrimPrefix(repository, "https://github.com"), "archive/refs/tags", tag+".tar.gz")
+		tree := filepath.Join(s.scratch, "tree")
+		defer os.RemoveAll(tree)
+		if err := errors.Join(os.CopyFS(filepath.Join(tree, "top", path), os.DirFS(dir)), os.MkdirAll(filepath.Dir(file), 0o755)); err != nil {
+			return err
+		}
+		_, err := proc.Run(ctx, "tar", "-czf", file, "-C", tree, "top")
+		return err
+	}
+	for _, release := range supplies.Releases {
+		if release.Chart != nil {
+			err = errors.Join(err, pack(release.ChartRepo.Git, release.ChartRepo.Ref, release.ChartRepo.Path, release.Chart.Dir))
+		}
+		if release.Manifests != nil {
+			err = errors.Join(err, pack(release.Manifests.Git, "v"+release.Program, "manifests", release.ManifestsDir))
+		}
+	}
+	return err
+}
