@@ -7,29 +7,39 @@ PATH=${PATH#*/usr/local/sbin:}
 
 config=$2 manifests=/etc/kubernetes/manifests later=/etc/kubernetes/later
 phase() { kubeadm init phase "$@" "$config"; }
-admin() { kubectl --kubeconfig=/etc/kubernetes/admin.conf "$@"; }
+admin() { # from 1.29, admin.conf has no rights until a later phase gives them
+  local as=/etc/kubernetes/super-admin.conf
+  [[ -e $as ]] || as=/etc/kubernetes/admin.conf
+  kubectl --kubeconfig="$as" "$@"
+}
 
-# The images come while the keys are made. One that does not is the kubelet's to pull, and to report.
-for image in $(kubeadm config images list "$config" 2>/dev/null | grep -v /pause: | sort); do
-  ctr --namespace k8s.io images pull --hosts-dir /etc/containerd/certs.d "$image" || true
-done >/dev/null 2>&1 &
+bash /usr/local/lib/kuberepro/layers.sh >/dev/null 2>&1 & # while the keys are made
 
-phase certs all
+kubeadm init phase certs sa & # without the configuration, so that tokens are signed with RSA whatever the other keys are
+signer=$!
+phase certs ca
 phase kubeconfig all
+wait "$signer"
+phase certs all
 phase etcd local
 phase control-plane all
 mkdir "$later"
 mv "$manifests"/kube-{controller-manager,scheduler}.yaml "$later"
-grep -q '^    env:' "$manifests/kube-apiserver.yaml" ||
-  sed -i 's/^    image: .*/    env: [{name: GOGC, value: "400"}, {name: GOMEMLIMIT, value: 1GiB}]\n&/' "$manifests/kube-apiserver.yaml"
 phase kubelet-start
 
-until (: </dev/tcp/127.0.0.1/6443) 2>/dev/null && admin get --raw /readyz >/dev/null 2>&1; do
-  ((SECONDS < 240)) || { echo "the API server was not ready after 4 minutes" >&2; exit 1; }
-  sleep 0.1
-done
+await() {
+  until "$@" >/dev/null 2>&1; do
+    ((SECONDS < 240)) || { echo "the API server was not ready after 4 minutes" >&2; exit 1; }
+    sleep 0.1
+  done
+}
+await bash -c ': </dev/tcp/127.0.0.1/6443'
+if [[ -e /etc/kubernetes/super-admin.conf ]]; then # an old kubelet takes 5 s to start, looking for Docker
+  await admin get --raw /livez/ping
+  systemctl restart kubelet # which ends its back-offs
+fi
+await admin get --raw /readyz
 mv "$later"/* "$manifests"
-systemctl restart kubelet # which ends its back-offs
 
 phase addon coredns
 admin patch deployment/coredns --namespace kube-system \

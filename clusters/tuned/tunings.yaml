@@ -2,7 +2,7 @@
 # None may change what a workload sees of Kubernetes: back-offs, probes and grace periods stay as they are.
 #
 # patches are kind's kubeadmConfigPatches; from Kubernetes 1.36 kind writes extraArgs in another form.
-# mounts put a file of this folder into the control plane's node.
+# mounts put a file of this folder into the nodes.
 
 - about: the controller manager and the scheduler elect no leader, and have no client rate limit to speak of
   kubernetes: "<1.36"
@@ -14,12 +14,34 @@
       scheduler:
         extraArgs: {leader-elect: "false"}
 
+- about: the control plane's certificates have ECDSA keys
+  kubernetes: "<1.35"
+  patches:
+    - |
+      kind: ClusterConfiguration
+      featureGates: {PublicKeysECDSA: true}
+
 - about: etcd does not fsync
   kubernetes: "<1.36"
   patches:
     - |
       kind: ClusterConfiguration
       etcd: {local: {extraArgs: {unsafe-no-fsync: "true"}}}
+
+- about: image layers are unpacked once, and shared read-only
+  sharesLayers: true
+  mounts:
+    /usr/local/lib/kuberepro/layers.sh: layers.sh
+    /etc/systemd/system/kubelet.service.d/layers.conf: layers.conf
+
+# An old controller manager sleeps 10 s before it starts on this. A built node chooses its own range.
+- about: the controller manager gives nodes no pod range
+  kubernetes: "<1.27"
+  patches:
+    - |
+      kind: ClusterConfiguration
+      controllerManager:
+        extraArgs: {allocate-node-cidrs: "false"}
 
 - about: the kubelet pulls images side by side
   patches:
@@ -37,8 +59,6 @@
       nodeStatusUpdateFrequency: 1s
       nodeStatusReportFrequency: 5m
 
-- about: >-
-    kubeadm's phases run in an order in which nothing backs off; there is one CoreDNS, probed every second;
-    the API server collects garbage less often
+- about: kubeadm's phases run in an order in which nothing backs off, and there is one CoreDNS, probed every second
   mounts:
     /usr/local/sbin/kubeadm: kubeadm.sh

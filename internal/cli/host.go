@@ -96,6 +96,7 @@ func (a *app) cleanCommand() *cobra.Command {
 				var removed []string
 				if removed, err = cluster.RemoveNodeImages(cmd.Context(), s.Engine); err == nil {
 					fmt.Fprintf(a.out(cmd), "node images removed: %d\n", len(removed))
+					err = cluster.RemoveLayers(cmd.Context(), s.Engine)
 				}
 			}
 			if err = errors.Join(err, s.Close()); err == nil {
@@ -104,7 +105,7 @@ func (a *app) cleanCommand() *cobra.Command {
 			return failed(err)
 		},
 	}
-	cmd.Flags().BoolVar(&images, "images", false, "also remove kuberepro's node images from the engine")
+	cmd.Flags().BoolVar(&images, "images", false, "also remove kuberepro's node images and unpacked layers from the engine")
 	return cmd
 }
 

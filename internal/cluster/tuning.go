@@ -17,10 +17,12 @@ import (
 
 // Tuning is an entry of clusters/tuned/tunings.yaml.
 type Tuning struct {
-	About      string            `json:"about"`
-	Kubernetes string            `json:"kubernetes"` // the range of versions that get it
-	Patches    []string          `json:"patches"`
-	Mounts     map[string]string `json:"mounts"`
+	About        string            `json:"about"`
+	Kubernetes   string            `json:"kubernetes"` // the range of versions that get it
+	Patches      []string          `json:"patches"`
+	Mounts       map[string]string `json:"mounts"`
+	SharesLayers bool              `json:"sharesLayers"`
+	Layers       *SharedLayers     `json:"layers,omitempty"` // for such a one, once they are unpacked
 }
 
 // TuningsFor lists the tunings of a Kubernetes version.
@@ -45,6 +47,7 @@ func Listed(tunings []Tuning) (listed []model.Substitution) {
 
 // tune adds the tunings to a profile, whose own patches come later and so win.
 func (c *Cluster) tune(config *v1alpha4.Cluster) error {
+	var mounts []v1alpha4.Mount
 	for _, tuning := range c.Tunings {
 		config.KubeadmConfigPatches = slices.Concat(tuning.Patches, config.KubeadmConfigPatches)
 		for _, target := range slices.Sorted(maps.Keys(tuning.Mounts)) {
@@ -53,12 +56,17 @@ func (c *Cluster) tune(config *v1alpha4.Cluster) error {
 			if err := errors.Join(err, os.WriteFile(file, data, 0o755)); err != nil {
 				return err
 			}
-			for i, node := range config.Nodes {
-				if node.Role == v1alpha4.ControlPlaneRole {
-					config.Nodes[i].ExtraMounts = append(node.ExtraMounts, v1alpha4.Mount{HostPath: file, ContainerPath: target, Readonly: true})
-				}
-			}
+			mounts = append(mounts, v1alpha4.Mount{HostPath: file, ContainerPath: target, Readonly: true})
 		}
+		if layers := tuning.Layers; layers != nil {
+			if err := os.WriteFile(filepath.Join(c.shared(), "layers"), []byte(layers.List), 0o644); err != nil {
+				return err
+			}
+			mounts = append(mounts, v1alpha4.Mount{HostPath: layers.Dir, ContainerPath: "/kuberepro-layers", Readonly: true})
+		}
+	}
+	for i := range config.Nodes {
+		config.Nodes[i].ExtraMounts = append(config.Nodes[i].ExtraMounts, mounts...)
 	}
 	return nil
 }

@@ -31,6 +31,8 @@ type Layer struct {
 	Path string  `json:"path"`
 	Hash v1.Hash `json:"hash"`
 	Len  int64   `json:"len"`
+	// Additive says that it deletes nothing from the layers below, so plain tar can unpack it.
+	Additive bool `json:"additive,omitempty"`
 }
 
 // Image gives the image that the spec describes. The same spec always gives the same digest.

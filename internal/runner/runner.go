@@ -33,7 +33,9 @@ type Runner struct {
 	Folder  report.Folder
 	Jobs    int // cells at once
 	Boots   int // clusters being made at once
-	Display progress.Display
+	// HasSlack, if set, must say yes before a cell starts beside others. It takes a moment to answer.
+	HasSlack func(context.Context) bool
+	Display  progress.Display
 
 	secrets *redact.Redactor
 	mu      sync.Mutex
@@ -87,6 +89,10 @@ func (r *Runner) dispatch(ctx context.Context, orders <-chan suite.Order) {
 		jobs <- struct{}{}
 		place := &turn{boots: boots}
 		place.await(ctx)
+		for r.HasSlack != nil && len(jobs) > 1 && ctx.Err() == nil && !r.HasSlack(ctx) {
+			place.end() // a running cell may want it meanwhile
+			place.await(ctx)
+		}
 		workers.Go(func() {
 			defer func() { <-jobs }()
 			defer place.end()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/kuberepro/kuberepro/internal/build"
@@ -13,6 +14,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/engine"
+	"github.com/kuberepro/kuberepro/internal/image"
 	"github.com/kuberepro/kuberepro/internal/lease"
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/supply"
@@ -32,6 +34,7 @@ type Session struct {
 	Engine engine.Engine
 
 	supplier supply.Supplier
+	layers   cluster.LayerStore
 	registry lease.Registry
 	lease    *lease.Lease
 	jobs     int
@@ -75,6 +78,7 @@ func (s *Session) open(ctx context.Context, known *catalog.Catalog, options Opti
 	if s.Engine, releaseEngine, err = engine.Open(ctx, filepath.Join(store.Root(), "podman"), s.registry.Dir); err != nil {
 		return err
 	}
+	s.layers = cluster.LayerStore{Engine: s.Engine, StateDir: store.Root()}
 	s.closers = append(s.closers, releaseEngine, func() error { return s.DeleteClusters(s.lease.Prefix) })
 	return nil
 }
@@ -106,17 +110,26 @@ func (s *Session) Prepare(ctx context.Context, item plan.Item, progress func(doi
 	if err != nil {
 		return trial.Job{}, err
 	}
-	var tunings []cluster.Tuning
-	if !s.stock && !item.Of.Stock {
-		if tunings, err = cluster.TuningsFor(item.Kubernetes); err != nil {
-			return trial.Job{}, err
-		}
+	tunings, err := s.tunings(ctx, item, nodeImage, supplies.Images, progress)
+	if err != nil {
+		return trial.Job{}, err
 	}
 	s.jobs++
 	return trial.Job{
 		Supplies: *supplies, Engine: s.Engine, NodeImage: nodeImage, Tunings: tunings,
 		Prefix: fmt.Sprintf("%s-%d", s.lease.Prefix, s.jobs), StateDir: s.lease.Dir,
 	}, nil
+}
+
+func (s *Session) tunings(ctx context.Context, item plan.Item, nodeImage string, images []image.Spec, progress func(string)) ([]cluster.Tuning, error) {
+	if s.stock || item.Of.Stock {
+		return nil, nil
+	}
+	tunings, err := cluster.TuningsFor(item.Kubernetes)
+	if i := slices.IndexFunc(tunings, func(t cluster.Tuning) bool { return t.SharesLayers }); i >= 0 {
+		tunings[i].Layers, err = s.layers.Share(ctx, nodeImage, images, progress)
+	}
+	return tunings, err
 }
 
 // DeleteClusters deletes the clusters of a job or of the session, by the prefix of their names.

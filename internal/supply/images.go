@@ -143,5 +143,8 @@ func (k kitchen) make(ctx context.Context, recipe catalog.Recipe) (image.Spec, e
 	if adds {
 		spec.Layers = append(spec.Layers, top)
 	}
+	for i := range spec.Layers {
+		spec.Layers[i].Additive = true
+	}
 	return spec, err
 }
