@@ -37,6 +37,7 @@ await bash -c ': </dev/tcp/127.0.0.1/6443'
 if [[ -e /etc/kubernetes/super-admin.conf ]]; then # an old kubelet takes 5 s to start, looking for Docker
   await admin get --raw /livez/ping
   systemctl restart kubelet # which ends its back-offs
+  mv "$later/kube-controller-manager.yaml" "$manifests" # it is slow to start, and then waits for the API server by itself
 fi
 await admin get --raw /readyz
 mv "$later"/* "$manifests"

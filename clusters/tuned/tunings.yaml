@@ -59,6 +59,13 @@
       nodeStatusUpdateFrequency: 1s
       nodeStatusReportFrequency: 5m
 
+# The controller manager then starts before it may read what it would look up, and has that in files anyway.
 - about: kubeadm's phases run in an order in which nothing backs off, and there is one CoreDNS, probed every second
+  kubernetes: "<1.36"
+  patches:
+    - |
+      kind: ClusterConfiguration
+      controllerManager:
+        extraArgs: {authentication-skip-lookup: "true"}
   mounts:
     /usr/local/sbin/kubeadm: kubeadm.sh

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"time"
 
 	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/mirror"
@@ -12,12 +14,27 @@ import (
 	"github.com/kuberepro/kuberepro/test/plain"
 )
 
-// resolve runs a pod that ends once it has resolved a name. Both sides run these very commands.
+// resolve runs a pod that ends once it has resolved a name, and prints when that was. Both sides run these very commands.
 const resolve = `
 kubectl run resolve --image=busybox:1 --restart=Never -- \
-  sh -c 'until timeout 1 nslookup -type=a kubernetes.default.svc.cluster.local. | grep -q 10.96.0.1; do sleep 0.1; done'
+  sh -c 'until timeout 1 nslookup -type=a kubernetes.default.svc.cluster.local. | grep -q 10.96.0.1; do sleep 0.1; done; echo resolved'
 kubectl wait pod/resolve '--for=jsonpath={.status.phase}=Succeeded' --timeout=3m
+kubectl logs resolve --timestamps
 `
+
+var resolvedAt = regexp.MustCompile(`(?m)^(\S+) resolved$`)
+
+// untilResolved times something that ends by running resolve. The pod's own log stops the clock.
+func untilResolved(do func() (output string, err error)) (float64, error) {
+	start := time.Now()
+	output, err := do()
+	found := resolvedAt.FindStringSubmatch(output)
+	if err != nil || found == nil {
+		return 0, errors.Join(errors.New("no pod resolved a name"), err)
+	}
+	end, err := time.Parse(time.RFC3339Nano, found[1])
+	return end.Sub(start).Seconds(), err
+}
 
 // createPlainly waits for no more than a pod needs to be admitted.
 const createPlainly = `
@@ -35,10 +52,7 @@ func (b *bench) create(ctx context.Context) error {
 			return err
 		}
 		baseline, err := b.inShell(ctx, item, func(shell *plain.Shell) (float64, error) {
-			return timed(func() error {
-				_, err := shell.Bash(ctx, "-ec", createPlainly+resolve)
-				return err
-			})
+			return untilResolved(func() (string, error) { return shell.Bash(ctx, "-ec", createPlainly+resolve) })
 		})
 		if err != nil {
 			return err
@@ -62,12 +76,11 @@ func (b *bench) createOurs(ctx context.Context, item plan.Item) (float64, error)
 		Name: name, Dir: filepath.Join(job.StateDir, name), Engine: job.Engine, NodeImage: job.NodeImage,
 		Profile: cluster.DefaultProfile, Tunings: job.Tunings, Mirror: images,
 	}
-	seconds, err := timed(func() error {
+	seconds, err := untilResolved(func() (string, error) {
 		if err := c.Create(ctx); err != nil {
-			return err
+			return "", err
 		}
-		_, err := c.OnNode(ctx, c.ControlPlane(), nil, "bash", "-ec", resolve)
-		return err
+		return c.OnNode(ctx, c.ControlPlane(), nil, "bash", "-ec", resolve)
 	})
 	return seconds, errors.Join(err, c.Delete())
 }
