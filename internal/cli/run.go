@@ -63,7 +63,7 @@ Exit codes: 0 all as expected; 1 a verdict or an outcome differs from its expect
 	cmd.Flags().StringVar(&f.source, "source", "", "where programs come from: auto or build (default $KUBEREPRO_SOURCE, or auto)")
 	cmd.Flags().StringVar(&f.charts, "charts", string(supply.ChartsAuto), "upstream, fallback (a reduced chart or release manifests), or auto for the first to be had")
 	cmd.Flags().StringVar(&f.out, "out", "", "the run `folder` (default reports/runs/ID)")
-	cmd.Flags().IntVar(&f.jobs, "jobs", host.DefaultJobs(), "how many cells run at once; unless given, fewer while the processors are busy")
+	cmd.Flags().IntVar(&f.jobs, "jobs", host.DefaultJobs(), "how many cells run at once; unless given, fewer on a host that is seen to be slow")
 	cmd.Flags().BoolVar(&f.stock, "stock", false, "leave the clusters as kind makes them, without the tunings for speed")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail if a cell could not be run")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "check the call and print the cells, without running them")
@@ -117,9 +117,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags) error {
 		Run:   model.Run{ID: id, Started: started, ToolVersion: toolVersion(), Source: string(session.Build), Engine: s.Engine.String()},
 		Known: a.known, Seed: a.seed, Session: s, Folder: folder, Jobs: f.jobs, Boots: host.Boots(), Display: progress.New(log, len(items)),
 	}
-	if !cmd.Flags().Changed("jobs") {
-		r.HasSlack = host.HasSlack
-	}
+	r.Adapt = !cmd.Flags().Changed("jobs")
 	results, err := r.Execute(ctx, items)
 	r.Display.Close()
 	fmt.Fprintln(log)

@@ -1,12 +1,10 @@
 package host
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"runtime"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 )
@@ -15,8 +13,6 @@ const (
 	memoryPerJob = 3 * humanize.GiByte
 	// A cell mostly waits, on probes, back-offs and holds.
 	jobsPerProcessor = 3
-	// leastSlack is the part of a processor that must be unused for another cell to start.
-	leastSlack = 0.25
 )
 
 // availableMemory is 0 where it is not known.
@@ -40,24 +36,3 @@ func jobsFor(processors int, memory uint64) int {
 
 // Boots is how many clusters the machine can make at once. Each keeps two processors busy.
 func Boots() int { return max(1, runtime.GOMAXPROCS(0)/2) }
-
-// HasSlack watches the processors for a moment, and reports whether they could take more. Where that is not known, they could.
-func HasSlack(ctx context.Context) bool {
-	const moment = 500 * time.Millisecond
-	before, known := unusedSeconds()
-	select {
-	case <-ctx.Done():
-	case <-time.After(moment):
-	}
-	after, _ := unusedSeconds()
-	return !known || (after-before)/moment.Seconds() >= leastSlack
-}
-
-// unusedSeconds is the processors' time that was idle, or spent on what yields to others, as our compiling does.
-func unusedSeconds() (seconds float64, known bool) {
-	const ticksPerSecond = 100
-	stat, _ := os.ReadFile("/proc/stat")
-	var user, nice, system, idle float64
-	_, err := fmt.Sscanf(string(stat), "cpu %f %f %f %f", &user, &nice, &system, &idle)
-	return (nice + idle) / ticksPerSecond, err == nil
-}

@@ -9,8 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-
-	"golang.org/x/sync/semaphore"
+	"time"
 
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/evidence"
@@ -33,9 +32,9 @@ type Runner struct {
 	Folder  report.Folder
 	Jobs    int // cells at once
 	Boots   int // clusters being made at once
-	// HasSlack, if set, must say yes before a cell starts beside others. It takes a moment to answer.
-	HasSlack func(context.Context) bool
-	Display  progress.Display
+	// Adapt lets fewer cells run than Jobs, on a host that is seen to be slow.
+	Adapt   bool
+	Display progress.Display
 
 	secrets *redact.Redactor
 	mu      sync.Mutex
@@ -67,7 +66,7 @@ func (r *Runner) Execute(ctx context.Context, items []plan.Item) (model.Results,
 			}
 		}
 	}()
-	r.dispatch(ctx, orders)
+	r.dispatch(ctx, orders, r.run)
 	for i, item := range items {
 		known.learn(item, r.results.Cells[i])
 	}
@@ -80,24 +79,36 @@ func (r *Runner) Execute(ctx context.Context, items []plan.Item) (model.Results,
 	return r.results, r.trouble
 }
 
+// slowBoot is about three times what a cluster takes on an idle host. A host that needs longer has cells enough.
+const slowBoot = 45 * time.Second
+
 // dispatch starts each cell once there is a job for it and a turn to make its first cluster.
-func (r *Runner) dispatch(ctx context.Context, orders <-chan suite.Order) {
-	jobs, boots := make(chan struct{}, r.Jobs), semaphore.NewWeighted(int64(r.Boots))
-	var workers sync.WaitGroup
-	defer workers.Wait()
+func (r *Runner) dispatch(ctx context.Context, orders <-chan suite.Order, run func(context.Context, suite.Order, *turn)) {
+	boots, ended, running := newQueue(r.Boots), make(chan struct{}, cap(orders)), 0
+	awaitOne := func() {
+		<-ended
+		running--
+	}
 	for order := range orders {
-		jobs <- struct{}{}
-		place := &turn{boots: boots}
+		for len(ended) > 0 || running == r.Jobs {
+			awaitOne()
+		}
+		place := &turn{queue: boots}
 		place.await(ctx)
-		for r.HasSlack != nil && len(jobs) > 1 && ctx.Err() == nil && !r.HasSlack(ctx) {
+		if r.Adapt && running > 0 && boots.latest() > slowBoot {
 			place.end() // a running cell may want it meanwhile
+			awaitOne()
 			place.await(ctx)
 		}
-		workers.Go(func() {
-			defer func() { <-jobs }()
-			defer place.end()
-			r.run(ctx, order, place)
-		})
+		running++
+		go func() {
+			run(ctx, order, place)
+			place.end()
+			ended <- struct{}{}
+		}()
+	}
+	for running > 0 {
+		awaitOne()
 	}
 }
 

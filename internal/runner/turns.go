@@ -2,14 +2,28 @@ package runner
 
 import (
 	"context"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 )
 
+// queue lets a few clusters be made at once, in the order of asking.
+type queue struct {
+	places *semaphore.Weighted
+	took   atomic.Int64
+}
+
+func newQueue(atOnce int) *queue { return &queue{places: semaphore.NewWeighted(int64(atOnce))} }
+
+// latest is how long the latest cluster took.
+func (q *queue) latest() time.Duration { return time.Duration(q.took.Load()) }
+
 // turn is one worker's place in the queue of those that want to make a cluster.
 // Its methods are for one goroutine.
 type turn struct {
-	boots   *semaphore.Weighted
+	queue   *queue
+	begun   time.Time
 	granted chan bool // has the answer to the latest request; nil if none is open
 	cancel  context.CancelFunc
 }
@@ -24,8 +38,9 @@ func (t *turn) ask(ctx context.Context, grant func()) {
 	ctx, t.cancel = context.WithCancel(ctx)
 	t.granted = granted
 	go func() {
-		ok := t.boots.Acquire(ctx, 1) == nil
+		ok := t.queue.places.Acquire(ctx, 1) == nil
 		if ok {
+			t.begun = time.Now()
 			grant()
 		}
 		granted <- ok
@@ -43,13 +58,21 @@ func (t *turn) await(ctx context.Context) {
 }
 
 // end gives up the turn, or the place in the queue.
-func (t *turn) end() {
+func (t *turn) end() { t.leave(false) }
+
+// over is end for a turn in which a cluster was made.
+func (t *turn) over() { t.leave(true) }
+
+func (t *turn) leave(used bool) {
 	if t.granted == nil {
 		return
 	}
 	t.cancel()
 	if <-t.granted {
-		t.boots.Release(1)
+		if used {
+			t.queue.took.Store(int64(time.Since(t.begun)))
+		}
+		t.queue.places.Release(1)
 	}
 	t.granted = nil
 }

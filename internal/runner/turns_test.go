@@ -1,25 +1,29 @@
 package runner
 
 import (
+	"context"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	. "github.com/onsi/gomega"
-	"golang.org/x/sync/semaphore"
+
+	"github.com/kuberepro/kuberepro/internal/suite"
 )
 
 func TestClustersAreMadeInTurn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, boots := NewWithT(t), semaphore.NewWeighted(1)
+		g, boots := NewWithT(t), newQueue(1)
 		var granted []string
 		ask := func(name string, place *turn) *turn {
 			place.ask(t.Context(), func() { granted = append(granted, name) })
 			synctest.Wait()
 			return place
 		}
-		first := &turn{boots: boots}
+		first := &turn{queue: boots}
 		first.await(t.Context())
-		second, third := ask("second", &turn{boots: boots}), ask("third", &turn{boots: boots})
+		second, third := ask("second", &turn{queue: boots}), ask("third", &turn{queue: boots})
 		ask("first", first)
 		g.Expect(granted).To(Equal([]string{"first"}))
 
@@ -28,8 +32,34 @@ func TestClustersAreMadeInTurn(t *testing.T) {
 		first.end()
 		synctest.Wait()
 		g.Expect(granted).To(Equal([]string{"first", "third"}))
-		g.Expect(boots.TryAcquire(1)).To(BeFalse())
+		g.Expect(boots.places.TryAcquire(1)).To(BeFalse())
 		third.end()
-		g.Expect(boots.TryAcquire(1)).To(BeTrue())
+		g.Expect(boots.places.TryAcquire(1)).To(BeTrue())
 	})
+}
+
+func TestASlowHostGetsFewerCells(t *testing.T) {
+	for _, c := range []struct {
+		runner *Runner
+		most   int32
+	}{{&Runner{Jobs: 6, Boots: 1}, 6}, {&Runner{Jobs: 6, Boots: 1, Adapt: true}, 3}, {&Runner{Jobs: 2, Boots: 1, Adapt: true}, 2}} {
+		synctest.Test(t, func(t *testing.T) {
+			orders := make(chan suite.Order, 7)
+			for range cap(orders) {
+				orders <- suite.Order{}
+			}
+			close(orders)
+			var running, most, ran atomic.Int32
+			c.runner.dispatch(t.Context(), orders, func(_ context.Context, _ suite.Order, place *turn) {
+				beside := running.Add(1)
+				most.Store(max(most.Load(), beside))
+				time.Sleep(time.Duration(beside) * 20 * time.Second) // its boot
+				place.over()
+				time.Sleep(time.Hour)
+				running.Add(-1)
+				ran.Add(1)
+			})
+			NewWithT(t).Expect([]int32{most.Load(), ran.Load()}).To(Equal([]int32{c.most, 7}))
+		})
+	}
 }

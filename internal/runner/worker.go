@@ -74,7 +74,7 @@ func delegate(ctx context.Context, order suite.Order, place *turn, secrets *reda
 		case message.Turn == suite.TurnWanted:
 			place.ask(ctx, func() { _ = json.NewEncoder(orders).Encode(suite.Grant{}) }) // a worker that has gone needs none
 		case message.Turn == suite.TurnOver:
-			place.end()
+			place.over()
 		case result == nil:
 			progress(message.Doing)
 		}
