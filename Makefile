@@ -43,7 +43,8 @@ lint: ## Run go vet, golangci-lint and shellcheck
 	scripts/tool.sh golangci-lint run
 	find .ci clusters fixtures scripts -type f \( -name '*.sh' -o -path .ci/run \) -exec scripts/tool.sh shellcheck {} +
 
-docs: build ## Write each case's page in docs/cases
+docs: build ## Write each case's page in docs/cases, and the schema of case.yaml
+	$(BINARY) validate --schema >schemas/case.schema.json
 	rm -f docs/cases/*.md
 	for name in $$($(BINARY) list | sed -n 's/^\([a-z0-9-]*\): .*/\1/p'); do $(BINARY) describe $$name >docs/cases/$$name.md || exit; done
 

@@ -20,6 +20,9 @@ roots:
   haproxy:
     suite: bookworm
     packages: [busybox-static, haproxy, libc-bin]
+  git:
+    suite: bookworm
+    packages: [busybox-static, git]
   nginx:
     suite: bookworm
     packages: [busybox-static, nginx]
@@ -105,6 +108,9 @@ standIns:
     root: nginx
     cmd: [nginx, -g, "daemon off;"]
     about: Debian's nginx 1.22
+  - names: [kuberepro.invalid/git]
+    root: git
+    about: Debian's git, as the server of the git step
   - names: [registry.k8s.io/kubectl, docker.io/bitnami/kubectl, docker.io/buoyantio/kubectl, k8s.gcr.io/hyperkube]
     root: base
     programs: {/usr/local/bin/kubectl: kubectl}

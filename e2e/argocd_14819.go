@@ -39,6 +39,8 @@ func argocd14819() scenario.Case {
 			Why: "it execs by a websocket GET, which its wildcard get allows",
 		}},
 
+		Signatures: [][]string{{"response.WriteHeader on hijacked connection from * terminalHandler"}},
+
 		Setup: scenario.Steps{
 			step.Install{Patches: []string{"argocd-14819/enable-terminal.yaml"}},
 			step.ApplyTemplate("argocd-app/app.yaml"),

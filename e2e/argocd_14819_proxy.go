@@ -24,6 +24,8 @@ func argocd14819Proxy() scenario.Case {
 		Matrix:        []scenario.Grid{on("1.34.3", "2.12.3")},
 		Substitutions: []model.Substitution{{Kind: model.Emulation, Detail: "nginx, without its websocket settings, in place of a load balancer"}},
 
+		Signatures: [][]string{{"Failed to start terminal session"}, {"Terminal Connection Error"}},
+
 		Setup: scenario.Steps{
 			step.Install{Patches: []string{"argocd-14819/enable-terminal.yaml"}},
 			step.JSONPatch("clusterrole/argocd-server", addExecRule),

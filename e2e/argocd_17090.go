@@ -20,6 +20,8 @@ func argocd17090() scenario.Case {
 		Matrix:     []scenario.Grid{on("1.34.3", "2.12.3"), on("1.29.4", "2.5.1")},
 		Expect:     model.Verdicts{{Range: model.Range{Version: "<2.7"}, Is: model.NotAffected, Why: "its manifests have that command, and no args"}},
 
+		Signatures: [][]string{{`unknown command "/usr/local/bin/argocd-server" for`}},
+
 		Setup: scenario.Steps{
 			step.Install{Patches: []string{"argocd-17090/leftover-command.yaml"}, NoWait: true},
 			step.ApplyTemplate("argocd-app/app.yaml"),

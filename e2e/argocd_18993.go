@@ -39,6 +39,11 @@ func argocd18993() scenario.Case {
 			{Kind: model.Emulation, Detail: "an admission policy refuses user ids outside a range, as OpenShift 4.15 does"},
 		},
 
+		Signatures: [][]string{
+			{`secret "argocd-redis" not found`},
+			{`pods "* argocd-redis-*" is forbidden`, "runAsUser * must be in the ranges"},
+		},
+
 		Setup: scenario.Steps{
 			step.Apply("argocd-18993/uid-range.yaml"),
 			step.Wait(check.Denied{File: "argocd-18993/uid-999.yaml", Message: "runAsUser must be in the ranges"}),

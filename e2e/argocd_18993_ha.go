@@ -34,6 +34,11 @@ func argocd18993HA() scenario.Case {
 		Images:     []string{"haproxy"},
 		Timing:     model.Timing{Timeout: redisRollout},
 
+		Signatures: [][]string{
+			{`secret "argocd-redis" not found`, "redis-ha"},
+			{"argocd-redis-ha-haproxy", "didn't match pod anti-affinity rules"},
+		},
+
 		Setup: scenario.Steps{
 			step.Install{Version: "2.8.0", Resources: highAvailability, NoWait: true},
 			step.ApplyTemplate("argocd-app/app.yaml"),

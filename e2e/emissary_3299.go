@@ -59,6 +59,8 @@ func emissary3299() scenario.Case {
 		},
 		Substitutions: ambassadorTunings,
 
+		Signatures: [][]string{{`getambassador.io" is forbidden: User * cannot delete resource "customresourcedefinitions"`}},
+
 		Setup:   scenario.Steps{step.Install{Release: ambassador}, step.Wait(someCRD)},
 		Trigger: scenario.Steps{uninstall},
 		Final:   scenario.Checks{uninstallReturned},

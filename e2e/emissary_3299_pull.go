@@ -29,6 +29,8 @@ func emissary3299Pull() scenario.Case {
 			{Kind: model.Emulation, Detail: "the mirror answers 429 to anonymous pulls of buoyantio/kubectl, as Docker Hub does past its limit"},
 		}, ambassadorTunings...),
 
+		Signatures: [][]string{{"buoyantio/kubectl", "Too Many Requests"}, {"crd-cleanup", `Back-off pulling image "buoyantio/kubectl`}},
+
 		Setup: scenario.Steps{
 			step.LimitPulls{Image: "buoyantio/kubectl", Status: http.StatusTooManyRequests},
 			step.Install{Release: ambassador},

@@ -34,6 +34,8 @@ func rollouts3833() scenario.Case {
 		},
 		Matrix: []scenario.Grid{on("1.34.3", "1.7.2", "1.4.1", "1.6.5", "1.8.5", "1.9.0", "1.10.0", "1.10.2")},
 
+		Signatures: [][]string{{"/api/v1/rollouts/*/info/watch"}}, // the server logs nothing, and the browser names this
+
 		Setup: scenario.Steps{
 			installRollouts,
 			step.Apply("rollouts-3833/rollout.yaml"),

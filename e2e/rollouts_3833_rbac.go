@@ -19,6 +19,8 @@ func rollouts3833RBAC() scenario.Case {
 		NotCovered: []string{"The reporter's own install, whose permissions are complete: that is rollouts-3833."},
 		Matrix:     []scenario.Grid{on("1.34.3", "1.7.2")},
 
+		Signatures: [][]string{{`rollouts.argoproj.io is forbidden: User "system:serviceaccount:* dashboard" cannot list resource "rollouts"`}},
+
 		Setup: scenario.Steps{
 			installRollouts,
 			step.ApplyTemplate("rollouts-3833/rollout-at-home.yaml"),

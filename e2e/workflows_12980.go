@@ -28,6 +28,11 @@ func workflows12980() scenario.Case {
 			{Kind: model.Emulation, Detail: "a plain install and a namespace named kubeflow, in place of Kubeflow"},
 		},
 
+		Signatures: [][]string{
+			{"Error (exit code *): invalid configuration: no configuration has been provided"},
+			{"invalid configuration: no configuration has been provided", "argoexec"},
+		},
+
 		Setup:   scenario.Steps{step.Install{}, step.Apply("workflows-12980/account.yaml")},
 		Trigger: scenario.Steps{step.Create("workflows-12980/hello-world.yaml", "workflow")},
 		Final:   scenario.Checks{workflow(`object.status.phase in ["Succeeded", "Failed", "Error"]`)},

@@ -15,7 +15,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/step"
 )
 
-//go:embed testdata
+//go:embed testdata/*.yaml
 var testdata embed.FS
 
 // withTestdata adds the testdata folder to the fixtures.

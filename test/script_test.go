@@ -41,7 +41,7 @@ func runScript(t *testing.T, bundle string) string {
 	g.Expect(err).NotTo(HaveOccurred())
 	tools, err := plain.Tools(t.Context(), "..")
 	g.Expect(err).NotTo(HaveOccurred())
-	shell, err := plain.Stage(t.Context(), job, item.Of.ProfileOrDefault(), tools)
+	shell, err := plain.Stage(t.Context(), job, item.Of.ClusterConfig(), tools)
 	t.Cleanup(func() { g.Expect(shell.Close()).To(Succeed()) })
 	g.Expect(err).NotTo(HaveOccurred())
 

@@ -116,7 +116,7 @@ func TestClustersAreSealed(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	c := &cluster.Cluster{
 		Name: job.Prefix + "-1", Dir: filepath.Join(job.StateDir, "seal"), Engine: job.Engine, NodeImage: job.NodeImage,
-		Profile: cluster.DefaultProfile, Mirror: images,
+		Mirror: images,
 	}
 	t.Cleanup(func() { g.Expect(c.Delete()).To(Succeed()) })
 	g.Expect(c.Create(t.Context())).To(Succeed())

@@ -25,6 +25,7 @@ var goFlags = []string{"-mod=readonly", "-buildvcs=false", "-trimpath", "-gcflag
 type Module struct {
 	key      cache.Key
 	path     string
+	tools    []string // its main packages, from its path
 	stamp    string
 	mod, sum []byte
 	requires int
@@ -51,6 +52,9 @@ func ReadPins(project *catalog.Project, version string) (*Module, error) {
 	}
 	if m.path == "" {
 		return nil, fmt.Errorf("the pins of %s %s name no tool of that version", project.Name, version)
+	}
+	for _, tool := range pins.Tool {
+		m.tools = append(m.tools, strings.TrimPrefix(tool.Path, m.path+"/"))
 	}
 	m.requires = len(pins.Require)
 	m.key = cache.Key{Kind: "programs", Label: project.Title + " " + version, Inputs: append([]string{
@@ -87,6 +91,24 @@ func (b Builder) Compile(ctx context.Context, m *Module) (programs Programs, man
 	return programs, filepath.Join(dir, "manifests"), err
 }
 
+// Download fills Go's module cache with what compiling the module needs, unless it has been compiled.
+func (b Builder) Download(ctx context.Context, m *Module) error {
+	if b.Cost(m) == 0 {
+		return nil
+	}
+	dir, err := os.MkdirTemp("", "kuberepro-download-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	c := compilation{m, dir, b.Progress}
+	if err := c.writePins(); err != nil {
+		return err
+	}
+	_, err = c.goCmd("list", "-mod=readonly", "-e", "-deps", "tool").Run(ctx)
+	return err
+}
+
 type compilation struct {
 	*Module
 	dir      string
@@ -102,10 +124,14 @@ func (c compilation) goCmd(args ...string) proc.Cmd {
 	}
 }
 
+func (c compilation) writePins() error {
+	return errors.Join(os.WriteFile(filepath.Join(c.dir, "go.mod"), c.mod, 0o644), os.WriteFile(filepath.Join(c.dir, "go.sum"), c.sum, 0o644))
+}
+
 // prepare lays out the pins as a module, and gives the folder of the project's source.
 func (c compilation) prepare(ctx context.Context) (string, error) {
 	c.progress("downloading " + c.key.Label)
-	if err := errors.Join(os.WriteFile(filepath.Join(c.dir, "go.mod"), c.mod, 0o644), os.WriteFile(filepath.Join(c.dir, "go.sum"), c.sum, 0o644)); err != nil {
+	if err := c.writePins(); err != nil {
 		return "", err
 	}
 	if _, err := c.goCmd("mod", "download", c.path).Run(ctx); err != nil {

@@ -78,6 +78,25 @@ func decode[T any](files fs.FS, name string, into *T) error {
 	return nil
 }
 
+// With is the catalog with one more project, if that is not nil.
+func (c *Catalog) With(project *Project) *Catalog {
+	if project == nil {
+		return c
+	}
+	wider := *c
+	wider.Projects = maps.Clone(c.Projects)
+	wider.Projects[project.Name] = project
+	return &wider
+}
+
+// KubernetesVersions lists the known ones.
+func (c *Catalog) KubernetesVersions() (versions []string) {
+	for _, release := range c.Kubernetes {
+		versions = append(versions, release.Version)
+	}
+	return versions
+}
+
 // Project finds a project by name.
 func (c *Catalog) Project(name string) (*Project, error) {
 	if project, ok := c.Projects[name]; ok {
@@ -97,16 +116,14 @@ func (c *Catalog) BugReport(project string) issue.Template {
 // FindKubernetes finds a version, written with or without a v. A minor version means its newest known patch.
 func (c *Catalog) FindKubernetes(version string) (CondaRelease, error) {
 	wanted := strings.TrimPrefix(version, "v")
-	var known []string
 	var matches []CondaRelease
 	for _, release := range c.Kubernetes {
-		known = append(known, release.Version)
 		if release.Version == wanted || strings.Count(wanted, ".") == 1 && strings.HasPrefix(release.Version, wanted+".") {
 			matches = append(matches, release)
 		}
 	}
 	if len(matches) == 0 {
-		return CondaRelease{}, suggest.Unknown("Kubernetes version", wanted, known)
+		return CondaRelease{}, suggest.Unknown("Kubernetes version", wanted, c.KubernetesVersions())
 	}
 	return slices.MaxFunc(matches, func(a, b CondaRelease) int { return model.CompareVersions(a.Version, b.Version) }), nil
 }

@@ -28,6 +28,19 @@ type Project struct {
 	Versions  []Version  `json:"versions"`
 	// BugReport is the headings of upstream's template for bug reports.
 	BugReport issue.Template `json:"bugReport"`
+	Own       *Own           `json:"-"`
+}
+
+// Own is where a project comes from that a case folder defines, unless its chart is in git.
+type Own struct {
+	// Address is a URL, or a path in the project's Files. It may hold ${version}.
+	Address string
+	IsChart bool // a folder or an archive; otherwise it is one file of manifests
+}
+
+// IsURL reports whether it has to be downloaded.
+func (o Own) IsURL() bool {
+	return strings.HasPrefix(o.Address, "https://") || strings.HasPrefix(o.Address, "http://")
 }
 
 // ChartRepo is where a chart is in git. ${chart} in the ref is the chart's version.
@@ -74,13 +87,15 @@ type Version struct {
 	// Env is what the built images of this version need beyond their recipes, and Why is the reason.
 	Env []string `json:"env"`
 	Why string   `json:"why"`
+	// Like is, for a release that no file lists, the nearest listed one.
+	Like string `json:"-"`
 }
 
 // Chart is the chart of one release.
 type Chart struct {
 	ChartRepo        // where it differs from the project's
 	Version   string `json:"version"`
-	Digest    string `json:"digest"`  // of the files that Helm loads; an import must match it
+	Digest    string `json:"digest"`  // of the files that Helm loads; an import must match it, if there is one
 	Reduced   string `json:"reduced"` // the folder of our own chart that can stand in for it
 }
 
@@ -129,6 +144,23 @@ func (p *Project) Find(version string) (Version, error) {
 		}
 	}
 	return Version{}, suggest.Unknown(p.Name+" version", version, p.VersionNames())
+}
+
+// Resolve is Find, but takes any version of three numbers for a release, which comes as its nearest older neighbour does.
+func (p *Project) Resolve(version string) (Version, error) {
+	listed, err := p.Find(version)
+	version = strings.TrimPrefix(version, "v")
+	if _, invalid := semver.StrictNewVersion(version); err == nil || invalid != nil {
+		return listed, err
+	}
+	names := model.SortVersions(append(p.VersionNames(), version))
+	i := slices.Index(names, version)
+	like, _ := p.Find(slices.Delete(names, i, i+1)[max(0, i-1)])
+	unlisted := Version{Version: version, Like: like.Version, Env: like.Env, Why: like.Why}
+	if like.Chart != nil && like.Chart.Version == like.Version && p.Build == nil { // its versions are its chart's
+		unlisted.Chart = &Chart{ChartRepo: like.Chart.ChartRepo, Version: version}
+	}
+	return unlisted, nil
 }
 
 // VersionNames lists the known versions.

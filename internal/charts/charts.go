@@ -1,12 +1,14 @@
-// Package charts keeps upstream Helm charts in the cache, each checked against its pinned digest.
+// Package charts keeps upstream Helm charts in the cache, each checked against its digest if one is pinned.
 package charts
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/kuberepro/kuberepro/internal/cache"
 	"github.com/kuberepro/kuberepro/internal/catalog"
@@ -24,7 +26,11 @@ type Store struct {
 }
 
 func (s Store) key(chart catalog.Chart) cache.Key {
-	return cache.Key{Kind: CacheKind, Label: fmt.Sprintf("%s chart %s", s.Project.Title, chart.Version), Inputs: []string{chart.Digest}}
+	key := cache.Key{Kind: CacheKind, Label: fmt.Sprintf("%s chart %s", s.Project.Title, chart.Version), Inputs: []string{chart.Digest}}
+	if chart.Digest == "" {
+		key.Inputs = []string{fmt.Sprint(s.Project.Upstream(chart))}
+	}
+	return key
 }
 
 // Find gives the folder of a chart that has been imported.
@@ -42,13 +48,18 @@ func (s Store) Import(ctx context.Context, chart catalog.Chart, from string) (st
 		if err != nil {
 			return err
 		}
+		if chart.Digest == "" { // so nothing vouches for it, and Helm follows links
+			if err := refuseLinks(source, scratch); err != nil {
+				return err
+			}
+		}
 		contents, err := helm.Chart{Dir: source}.Read()
 		switch {
 		case err != nil:
 			return fmt.Errorf("%s: %w", upstream.Git, err)
 		case contents.Version != chart.Version:
 			return fmt.Errorf("%s holds version %s of the chart", upstream.Git, contents.Version)
-		case contents.Digest != chart.Digest:
+		case chart.Digest != "" && contents.Digest != chart.Digest:
 			return fmt.Errorf("the chart in %s is not the one that upstream released: its digest is %s, not %s", upstream.Git, contents.Digest, chart.Digest)
 		}
 		for name, data := range contents.Files {
@@ -87,6 +98,19 @@ func locate(ctx context.Context, repo catalog.ChartRepo, scratch string) (string
 		}
 	}
 	return filepath.Join(scratch, "tree", pathspec), nil
+}
+
+// refuseLinks refuses a checkout that has a symbolic link in the chart, or on the way to it.
+func refuseLinks(chart, scratch string) error {
+	if strings.HasPrefix(chart, scratch) {
+		chart = filepath.Join(scratch, "tree")
+	}
+	return filepath.WalkDir(chart, func(name string, d fs.DirEntry, err error) error {
+		if err == nil && d.Type()&fs.ModeSymlink != 0 {
+			return fmt.Errorf("the chart has the symbolic link %s", filepath.Base(name))
+		}
+		return err
+	})
 }
 
 func exists(dir, name string) bool {

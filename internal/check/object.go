@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/kuberepro/kuberepro/internal/kube"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/scenario"
@@ -37,20 +39,27 @@ func (c Object) Observe(ctx context.Context, env *scenario.Env) model.Observatio
 		return model.Failed(err)
 	}
 	last := model.Saw(false, "no %s", query)
-	for i, object := range objects {
-		holds, why, err := c.condition().holds(object.Object)
-		if err != nil {
-			return model.Failed(err)
-		}
-		if holds {
-			return model.Saw(true, "%s %s%s%s", object.GetKind(), object.GetName(), c.condition(), summarize(object)).With(kube.Show(object, env.Secrets))
-		}
-		last = model.Saw(false, "%s %s is not one%s%s%s", object.GetKind(), object.GetName(), c.condition(), why, summarize(object))
-		if i == len(objects)-1 {
-			last.Raw = kube.Show(object, env.Secrets)
+	for _, object := range objects {
+		if last = c.judge(env, object); last.Truth != model.False {
+			return last
 		}
 	}
+	if len(objects) > 0 {
+		last.Raw = kube.Show(objects[len(objects)-1], env.Secrets)
+	}
 	return last
+}
+
+func (c Object) judge(env *scenario.Env, object unstructured.Unstructured) model.Observation {
+	holds, why, err := c.condition().holds(object.Object)
+	switch {
+	case err != nil:
+		return model.Failed(err)
+	case holds:
+		return model.Saw(true, "%s %s%s%s", object.GetKind(), object.GetName(), c.condition(), summarize(object)).With(kube.Show(object, env.Secrets))
+	default:
+		return model.Saw(false, "%s %s is not one%s%s%s", object.GetKind(), object.GetName(), c.condition(), why, summarize(object))
+	}
 }
 
 // Absent holds if the cluster knows the kind and has no such object.

@@ -32,17 +32,23 @@ func selecting(namespace, selector string) (flags []string) {
 	return flags
 }
 
-// Script waits for each field that grep can test.
+// Script waits for the object.
 func (c Object) Script(s *script.Script, env *scenario.Env) {
-	terms, rest := c.condition().terms()
+	c.condition().script(s, get(env, c.query()))
+}
+
+// script waits for each field that grep can test, in the objects that a command gets.
+func (c condition) script(s *script.Script, get []string) {
+	output := func(format string) []string { return append(slices.Clip(get), "-o", format) }
+	terms, rest := c.terms()
 	if len(terms) == 0 {
-		s.See("^[^ ]+/[^ ]+$", get(env, c.query(), "-o", "name")...)
+		s.See("^[^ ]+/[^ ]+$", output("name")...)
 	}
 	for _, t := range terms {
-		s.See(t.pattern, get(env, c.query(), "-o", `jsonpath={range .items[*]}{`+t.path+`}{"\n"}{end}`)...)
+		s.See(t.pattern, output(`jsonpath={range .items[*]}{`+t.path+`}{"\n"}{end}`)...)
 	}
 	for _, text := range rest {
-		s.Look(script.Join(get(env, c.query(), "-o", "yaml")...) + " has an object where " + text)
+		s.Look(script.Join(output("yaml")...) + " has an object where " + text)
 	}
 }
 
@@ -61,6 +67,9 @@ const rolledOut = `# rolled_out NAMESPACE [NAME]...: waits for the named workloa
 rolled_out() {
   local all workload
   all=$(kubectl get deployments,statefulsets,daemonsets -n "$1" -o name) || exit 1
+  for workload in "${@:2}"; do
+    grep -q "/$workload$" <<<"$all" || { echo "no workload $workload in $1" >&2; exit 1; }
+  done
   for workload in $all; do
     [[ $# == 1 || " ${*:2} " == *" ${workload#*/} "* ]] || continue
     kubectl rollout status -n "$1" "$workload" --timeout="${patience}s" || exit 1
@@ -75,8 +84,18 @@ func (c RolledOut) Script(s *script.Script, env *scenario.Env) {
 
 // Script waits for the line.
 func (c Log) Script(s *script.Script, env *scenario.Env) {
-	flags := selecting(env.Expand(c.Namespace), env.Expand(c.Selector))
-	s.See(c.Matches, slices.Concat([]string{"kubectl", "logs"}, flags, []string{"--all-containers", "--ignore-errors", "--tail=-1"})...)
+	if c.Where != "" || c.Pod == "" && c.Selector == "" {
+		s.Look(env.Expand(c.String()))
+		return
+	}
+	flags, containers := selecting(env.Expand(c.Namespace), env.Expand(c.Selector)), "--all-containers"
+	if c.Pod != "" {
+		flags = append(flags, env.Expand(c.Pod))
+	}
+	if c.Container != "" {
+		containers = "--container=" + c.Container
+	}
+	s.See(c.Matches, slices.Concat([]string{"kubectl", "logs"}, flags, []string{containers, "--ignore-errors", "--tail=-1"})...)
 }
 
 const inPod = `# in_pod NAMESPACE SELECTOR ARGUMENT...: kubectl exec in the first pod that is selected.
@@ -84,8 +103,16 @@ in_pod() { kubectl exec -n "$1" "$(kubectl get pods -n "$1" -l "$2" -o 'jsonpath
 
 // Script waits for the answer.
 func (c Exec) Script(s *script.Script, env *scenario.Env) {
-	s.Use(inPod)
-	command := []string{"in_pod", env.Expand(cmp.Or(c.Namespace, "default")), env.Expand(c.Selector)}
+	if c.Where != "" {
+		s.Look(env.Expand(c.String()))
+		return
+	}
+	namespace := env.Expand(cmp.Or(c.Namespace, "default"))
+	command := []string{"kubectl", "exec", "-n", namespace, env.Expand(c.Pod)}
+	if c.Pod == "" {
+		s.Use(inPod)
+		command = []string{"in_pod", namespace, env.Expand(c.Selector)}
+	}
 	if c.Container != "" {
 		command = append(command, "-c", c.Container)
 	}

@@ -117,7 +117,7 @@ func (a *app) importCommand() *cobra.Command {
 func chartsOf(project *catalog.Project, names []string) ([]catalog.Chart, error) {
 	versions := slices.DeleteFunc(slices.Clone(project.Versions), func(v catalog.Version) bool { return len(names) > 0 || v.Chart == nil })
 	for _, name := range names {
-		version, err := project.Find(name)
+		version, err := project.Resolve(name)
 		if err != nil {
 			return nil, err
 		}

@@ -62,9 +62,10 @@ func Main(suite scenario.Suite, args []string, stdout, stderr io.Writer) int {
 		},
 		SilenceUsage: true, SilenceErrors: true,
 	}
-	root.AddCommand(a.runCommand(), a.listCommand(), a.describeCommand(), a.reportCommand(), a.verifyCommand(),
+	root.AddCommand(a.runCommand(), a.listCommand(), a.describeCommand(), a.newCommand(), a.validateCommand(), a.matchCommand(), a.bisectCommand(), a.reportCommand(), a.verifyCommand(),
 		a.setupCommand(), a.doctorCommand(), a.cleanCommand(),
 		a.cacheCommand(), versionCommand(), a.workerCommand())
+	a.completeFlags(root)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kuberepro/kuberepro/internal/cache"
-	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/engine"
 	"github.com/kuberepro/kuberepro/internal/host"
 	"github.com/kuberepro/kuberepro/internal/model"
@@ -79,40 +78,4 @@ func examine(w io.Writer, found engine.Engine, errEngine error, all bool) error 
 		return exit{code: model.ExitError}
 	}
 	return nil
-}
-
-func (a *app) cleanCommand() *cobra.Command {
-	var images bool
-	cmd := &cobra.Command{
-		Use:   "clean",
-		Short: "Delete the clusters that killed runs left; a live run's, and anyone else's, stay",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			s, err := session.Open(cmd.Context(), a.known, session.Options{})
-			if err != nil {
-				return failed(err)
-			}
-			if err = sweep(s, a.out(cmd)); err == nil && images {
-				var removed []string
-				if removed, err = cluster.RemoveNodeImages(cmd.Context(), s.Engine); err == nil {
-					fmt.Fprintf(a.out(cmd), "node images removed: %d\n", len(removed))
-					err = cluster.RemoveLayers(cmd.Context(), s.Engine)
-				}
-			}
-			if err = errors.Join(err, s.Close()); err == nil {
-				fmt.Fprintf(a.out(cmd), "%s has no abandoned cluster\n", s.Engine)
-			}
-			return failed(err)
-		},
-	}
-	cmd.Flags().BoolVar(&images, "images", false, "also remove kuberepro's node images and unpacked layers from the engine")
-	return cmd
-}
-
-func sweep(s *session.Session, log io.Writer) error {
-	deleted, err := s.Sweep()
-	for _, name := range deleted {
-		fmt.Fprintf(log, "deleted %s, which a dead run had left\n", name)
-	}
-	return err
 }

@@ -35,11 +35,11 @@ func (a *app) listCommand() *cobra.Command {
 	var selection plan.Selection
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "list [CASE]...",
+		Use: "list [CASE|DIR]...", ValidArgsFunction: a.completeCases,
 		Short: "List the cases and their cells, of the full tier unless told otherwise",
 		RunE: func(cmd *cobra.Command, cases []string) error {
 			selection.Cases, selection.Tier = cases, cmp.Or(selection.Tier, plan.Full)
-			items, err := plan.Make(a.suite, a.known, selection)
+			items, err := a.plan(selection, cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
@@ -59,11 +59,11 @@ func (a *app) listCommand() *cobra.Command {
 
 func (a *app) describeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "describe CASE",
+		Use: "describe CASE|DIR", ValidArgsFunction: a.completeCases,
 		Short: "Describe a case in Markdown: its cause, its symptom, and what does and does not cure it",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, cases []string) error {
-			items, err := plan.Make(a.suite, a.known, plan.Selection{Cases: cases})
+			items, err := a.plan(plan.Selection{Cases: cases}, cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,7 +33,7 @@ type Cluster struct {
 	Dir       string // private to this cluster; its path must be short enough for a socket
 	Engine    engine.Engine
 	NodeImage string // as LoadNodeImage names it
-	Profile   string // a file of clusters/profiles, without its extension
+	Profile   string // kind's configuration; one node if empty
 	Tunings   []Tuning
 	Mirror    http.Handler
 
@@ -125,7 +126,11 @@ func (c *Cluster) OnNode(ctx context.Context, node string, stdin io.Reader, comm
 
 // Kubectl runs the control plane's own kubectl, so the host needs none and the versions always match.
 func (c *Cluster) Kubectl(ctx context.Context, stdin io.Reader, args ...string) (string, error) {
-	output, err := c.OnNode(ctx, c.ControlPlane(), stdin, append([]string{"kubectl", "--kubeconfig=/etc/kubernetes/admin.conf"}, args...)...)
+	command := []string{"exec", "--interactive", "--workdir=/kuberepro/" + caseFiles, c.ControlPlane()}
+	if deadline, ok := ctx.Deadline(); ok { // an engine does not end what it has started in a container
+		command = append(command, "timeout", "--signal=KILL", fmt.Sprintf("%.3f", max(time.Until(deadline).Seconds(), 0.001)))
+	}
+	output, err := c.Engine.Feed(ctx, stdin, slices.Concat(command, []string{"kubectl", "--kubeconfig=/etc/kubernetes/admin.conf"}, args)...)
 	switch {
 	case err == nil:
 		return output, nil

@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,9 +14,6 @@ import (
 	"github.com/kuberepro/kuberepro/clusters"
 )
 
-// DefaultProfile has one node.
-const DefaultProfile = "single"
-
 // sealMounts says where each file of clusters/seal goes in a node. The seal is mounted, not built
 // into the image, so that it is the same on any node image.
 var sealMounts = [][2]string{
@@ -27,30 +23,6 @@ var sealMounts = [][2]string{
 	{"requires.conf", "/etc/systemd/system/containerd.service.d/kuberepro.conf"},
 	{"requires.conf", "/etc/systemd/system/kubelet.service.d/kuberepro.conf"},
 	{"hosts.toml", "/etc/containerd/certs.d/_default/hosts.toml"},
-}
-
-// LoadProfile reads a kind profile, with the settings that a built node needs.
-func LoadProfile(profile string) (*v1alpha4.Cluster, error) {
-	config := &v1alpha4.Cluster{}
-	for _, file := range []string{"built-node.yaml", "profiles/" + profile + ".yaml"} {
-		data, err := clusters.FS.ReadFile(file)
-		if err != nil {
-			return nil, fmt.Errorf("unknown cluster profile %q", profile)
-		}
-		patches := config.KubeadmConfigPatches
-		config.KubeadmConfigPatches = nil
-		if err := yaml.UnmarshalStrict(data, config); err != nil {
-			return nil, fmt.Errorf("clusters/%s: %w", file, err)
-		}
-		config.KubeadmConfigPatches = append(patches, config.KubeadmConfigPatches...)
-	}
-	return config, nil
-}
-
-// ProfileText gives a profile as it is written, for kind's own node images.
-func ProfileText(profile string) string {
-	data, _ := clusters.FS.ReadFile("profiles/" + profile + ".yaml") // LoadProfile reports one that is missing
-	return string(data)
 }
 
 // Stage does what Create does before it calls kind, and gives the configuration for the kind command.
@@ -69,9 +41,22 @@ func (c *Cluster) Stage(ctx context.Context) ([]byte, error) {
 // shared is the folder that the nodes see as /kuberepro.
 func (c *Cluster) shared() string { return filepath.Join(c.Dir, "node") }
 
+// caseFiles is the folder within it where kubectl runs.
+const caseFiles = "case"
+
+// Share puts a file where kubectl finds it by that path.
+func (c *Cluster) Share(name, text string) error {
+	root, err := os.OpenRoot(filepath.Join(c.shared(), caseFiles))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return errors.Join(root.MkdirAll(filepath.Dir(name), 0o755), root.WriteFile(name, []byte(text), 0o644))
+}
+
 // kindConfig lays out the shared folder, and gives the profile with the seal mounted in every node.
 func (c *Cluster) kindConfig() (*v1alpha4.Cluster, error) {
-	config, err := LoadProfile(c.Profile)
+	config, err := load(c.Profile)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +66,7 @@ func (c *Cluster) kindConfig() (*v1alpha4.Cluster, error) {
 	}
 	peers := filepath.Join(c.shared(), "peers")
 	if err := errors.Join(
-		os.Mkdir(c.Dir, 0o700), os.CopyFS(c.shared(), seal), os.Mkdir(peers, 0o755),
+		os.Mkdir(c.Dir, 0o700), os.CopyFS(c.shared(), seal), os.Mkdir(peers, 0o755), os.Mkdir(filepath.Join(c.shared(), caseFiles), 0o755),
 		os.WriteFile(filepath.Join(c.shared(), "node-count"), []byte(strconv.Itoa(len(config.Nodes))), 0o644),
 	); err != nil {
 		return nil, err

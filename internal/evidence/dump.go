@@ -75,7 +75,7 @@ func events(ctx context.Context, client *kube.Client) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	last := func(e corev1.Event) time.Time { return cmp.Or(e.LastTimestamp.Time, e.EventTime.Time) }
+	last := kube.LastSeen
 	slices.SortStableFunc(list.Items, func(a, b corev1.Event) int { return last(a).Compare(last(b)) })
 	var text strings.Builder
 	for _, e := range list.Items {

@@ -3,27 +3,56 @@ package helm
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chart/loader"
 )
 
-// Chart is a chart in a folder.
+// Chart is a chart in a folder or an archive.
 type Chart struct {
 	Dir     string `json:"dir"`
 	Version string `json:"version,omitempty"` // if set, it replaces the version in Chart.yaml
 }
 
 func (c Chart) load() (*chart.Chart, error) {
-	loaded, err := loader.LoadDir(c.Dir)
+	loaded, err := loader.Load(c.Dir)
 	if err != nil {
 		return nil, fmt.Errorf("not a chart: %w", err)
+	}
+	if err := refuseOutsideSchemas(loaded); err != nil {
+		return nil, err
 	}
 	loaded.Metadata.Version = cmp.Or(c.Version, loaded.Metadata.Version)
 	return loaded, nil
 }
+
+// refuseOutsideSchemas keeps Helm from reading the host's files, or calling a server, for a chart's schema.
+func refuseOutsideSchemas(c *chart.Chart) error {
+	var schema any
+	_ = json.Unmarshal(c.Schema, &schema) // Helm reports one that does not parse
+	plain, _ := json.Marshal(schema)
+	for _, match := range schemaReference.FindAllStringSubmatch(string(plain), -1) {
+		if key, target := match[1], match[2]; !strings.HasPrefix(target, "#") && (key != "schema" || !knownDraft.MatchString(target)) {
+			return fmt.Errorf("the values.schema.json of chart %s refers to %s, which is outside it", c.Name(), target)
+		}
+	}
+	for _, dependency := range c.Dependencies() {
+		if err := refuseOutsideSchemas(dependency); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var (
+	schemaReference = regexp.MustCompile(`"\$(ref|dynamicRef|recursiveRef|schema)":"([^"]*)"`)
+	knownDraft      = regexp.MustCompile(`^https?://json-schema\.org/`)
+)
 
 // Contents is what Helm reads of a chart's folder.
 type Contents struct {

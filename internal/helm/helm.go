@@ -2,6 +2,7 @@
 package helm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,8 +32,8 @@ type Release struct {
 }
 
 // Apply installs the chart, or upgrades the release to it, with exactly these values, of which the later win.
-// It does not wait for the workloads. It gives what it rendered, hooks included, even if that could not be applied.
-func (r Release) Apply(ctx context.Context, source Chart, valuesYAML []string) (rendered string, err error) {
+// It waits for the workloads only if it is given a time. It gives what it rendered, hooks included, even if that could not be applied.
+func (r Release) Apply(ctx context.Context, source Chart, valuesYAML []string, wait time.Duration) (rendered string, err error) {
 	chart, err := source.load()
 	if err != nil {
 		return "", err
@@ -52,13 +53,14 @@ func (r Release) Apply(ctx context.Context, source Chart, valuesYAML []string) (
 
 	if _, err := config.Releases.History(r.Name); errors.Is(err, driver.ErrReleaseNotFound) {
 		install := action.NewInstall(config)
-		install.ReleaseName, install.Namespace, install.CreateNamespace, install.Timeout = r.Name, r.Namespace, true, DefaultTimeout
+		install.ReleaseName, install.Namespace, install.CreateNamespace, install.Timeout = r.Name, r.Namespace, true, cmp.Or(wait, DefaultTimeout)
+		install.Wait = wait > 0
 		return manifestOf(install.RunWithContext(ctx, chart, values))
 	} else if err != nil {
 		return "", err
 	}
 	upgrade := action.NewUpgrade(config)
-	upgrade.Namespace, upgrade.ResetValues, upgrade.Timeout = r.Namespace, true, DefaultTimeout
+	upgrade.Namespace, upgrade.ResetValues, upgrade.Timeout, upgrade.Wait = r.Namespace, true, cmp.Or(wait, DefaultTimeout), wait > 0
 	return manifestOf(upgrade.RunWithContext(ctx, r.Name, chart, values))
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -97,3 +98,13 @@ func (l fileLayer) Size() (int64, error)                 { return l.Len, nil }
 func (l fileLayer) MediaType() (types.MediaType, error)  { return types.OCIUncompressedLayer, nil }
 func (l fileLayer) Compressed() (io.ReadCloser, error)   { return os.Open(l.Path) }
 func (l fileLayer) Uncompressed() (io.ReadCloser, error) { return os.Open(l.Path) }
+
+var field = regexp.MustCompile(`\b(?:image|repository)"?(?:: *|=)["']?(\w[^\s"',}]*)`)
+
+// NamedIn finds the images in manifests, in a chart's values, and in kubectl's arguments.
+func NamedIn(text string) (refs []string) {
+	for _, match := range field.FindAllStringSubmatch(text, -1) {
+		refs = append(refs, match[1])
+	}
+	return refs
+}

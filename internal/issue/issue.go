@@ -60,6 +60,8 @@ func (d Draft) refusal() string {
 		return fmt.Sprintf("its verdict is %s, so nothing is known about the bug. %s", d.Cell.Verdict, markdown.Code(d.short(d.Cell.Reason)))
 	case d.Cell.Substituted(model.ReducedChart):
 		return "it ran a reduced chart of ours, which is no evidence about upstream's. Import that with `kuberepro cache import`, and run it again."
+	case d.Cell.Substituted(model.LocalImage):
+		return "it ran an image of your own, which is no evidence about the release."
 	default:
 		return ""
 	}

@@ -59,7 +59,7 @@ func (d Draft) affected() string {
 	}
 	var lines []string
 	for _, cell := range cases[0].Cells {
-		if cell.Verdict() != model.NotRun && !cell.Reduced() {
+		if cell.Verdict() != model.NotRun && cell.Upstream() {
 			lines = append(lines, cell.Place()+": "+cell.Tally())
 		}
 	}

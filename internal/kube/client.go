@@ -59,6 +59,26 @@ func (q Query) String() string {
 // Find gives the objects that a query selects. A kind that the cluster does not know is an error,
 // not an empty list, so that a misspelt kind is never taken for an absence.
 func (c *Client) Find(ctx context.Context, q Query) ([]unstructured.Unstructured, error) {
+	resource, err := c.resource(q)
+	if err != nil {
+		return nil, err
+	}
+	list, err := resource.List(ctx, q.options())
+	if err != nil {
+		return nil, err
+	}
+	return list.Items, nil
+}
+
+func (q Query) options() metav1.ListOptions {
+	options := metav1.ListOptions{LabelSelector: q.Selector}
+	if q.Name != "" {
+		options.FieldSelector = "metadata.name=" + q.Name
+	}
+	return options
+}
+
+func (c *Client) resource(q Query) (dynamic.ResourceInterface, error) {
 	mapping, err := c.mapping(q.Kind)
 	if meta.IsNoMatchError(err) {
 		c.mapper.Reset() // its CRD may be newer than what the mapper has read
@@ -72,15 +92,7 @@ func (c *Client) Find(ctx context.Context, q Query) ([]unstructured.Unstructured
 	} else if q.Namespace == "" {
 		q.Namespace = metav1.NamespaceDefault
 	}
-	options := metav1.ListOptions{LabelSelector: q.Selector}
-	if q.Name != "" {
-		options.FieldSelector = "metadata.name=" + q.Name
-	}
-	list, err := c.dynamic.Resource(mapping.Resource).Namespace(q.Namespace).List(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	return list.Items, nil
+	return c.dynamic.Resource(mapping.Resource).Namespace(q.Namespace), nil
 }
 
 func (c *Client) mapping(kind string) (*meta.RESTMapping, error) {

@@ -3,10 +3,10 @@ package kube
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,18 +18,18 @@ import (
 	"k8s.io/client-go/util/exec"
 )
 
-// Pods lists the pods that have the labels and are not being deleted.
-func (c *Client) Pods(ctx context.Context, namespace, selector string) ([]corev1.Pod, error) {
-	pods, err := c.CoreV1().Pods(namespace).List(ctx, metav1.ListOptions{LabelSelector: selector})
+// Pods lists the selected pods that are not being deleted.
+func (c *Client) Pods(ctx context.Context, q Query) ([]corev1.Pod, error) {
+	pods, err := c.CoreV1().Pods(cmp.Or(q.Namespace, metav1.NamespaceDefault)).List(ctx, q.options())
 	if err != nil {
 		return nil, err
 	}
 	return slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool { return pod.DeletionTimestamp != nil }), nil
 }
 
-// ReadyPod gives the newest ready pod that has the labels, or nil if there is none.
-func (c *Client) ReadyPod(ctx context.Context, namespace, selector string) (*corev1.Pod, error) {
-	pods, err := c.Pods(ctx, namespace, selector)
+// ReadyPod gives the newest ready pod that is selected, or nil if there is none.
+func (c *Client) ReadyPod(ctx context.Context, q Query) (*corev1.Pod, error) {
+	pods, err := c.Pods(ctx, q)
 	pods = slices.DeleteFunc(pods, func(pod corev1.Pod) bool {
 		return !slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 			return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
@@ -53,7 +53,7 @@ const longestLogLine = 1 << 20
 type LogLine struct{ Stamp, Text string }
 
 // FindInLog gives the first line that matches, of those that a container's latest run has written since a moment.
-func (c *Client) FindInLog(ctx context.Context, pod *corev1.Pod, container string, since time.Time, wanted *regexp.Regexp) (*LogLine, error) {
+func (c *Client) FindInLog(ctx context.Context, pod *corev1.Pod, container string, since time.Time, wanted func(string) (bool, error)) (*LogLine, error) {
 	// The API cuts at whole seconds, so the timestamps make the exact cut.
 	options := &corev1.PodLogOptions{Container: container, Timestamps: true, SinceTime: &metav1.Time{Time: since}}
 	stream, err := c.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).Stream(ctx)
@@ -65,7 +65,12 @@ func (c *Client) FindInLog(ctx context.Context, pod *corev1.Pod, container strin
 	scanner.Buffer(nil, longestLogLine)
 	for scanner.Scan() {
 		stamp, line, _ := strings.Cut(scanner.Text(), " ")
-		if at, err := time.Parse(time.RFC3339Nano, stamp); err == nil && !at.Before(since) && wanted.MatchString(line) {
+		if at, err := time.Parse(time.RFC3339Nano, stamp); err != nil || at.Before(since) {
+			continue
+		}
+		if found, err := wanted(line); err != nil {
+			return nil, err
+		} else if found {
 			return &LogLine{stamp, line}, nil
 		}
 	}
@@ -86,4 +91,12 @@ func (c *Client) Exec(ctx context.Context, pod *corev1.Pod, container string, co
 		return "", false, err
 	}
 	return strings.TrimSpace(stdout.String() + stderr.String()), err == nil, nil
+}
+
+// LastSeen is when an event last happened, whichever API wrote it.
+func LastSeen(event corev1.Event) time.Time {
+	if event.Series != nil {
+		return event.Series.LastObservedTime.Time
+	}
+	return cmp.Or(event.LastTimestamp.Time, event.EventTime.Time)
 }

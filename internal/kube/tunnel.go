@@ -3,11 +3,15 @@ package kube
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/portforward"
@@ -40,6 +44,7 @@ func (c *Client) dial(pod *corev1.Pod, port int) (net.Conn, error) {
 	}
 
 	var data io.ReadWriter
+	complaint := make(chan string, 1)
 	for _, streamType := range []string{corev1.StreamTypeError, corev1.StreamTypeData} { // the kubelet waits for both
 		headers := http.Header{}
 		headers.Set(corev1.StreamType, streamType)
@@ -51,19 +56,48 @@ func (c *Client) dial(pod *corev1.Pod, port int) (net.Conn, error) {
 			return nil, fmt.Errorf("port-forward to %s: %w", pod.Name, err)
 		}
 		if data = stream; streamType == corev1.StreamTypeError {
-			go func() { _, _ = io.Copy(io.Discard, stream) }() // unread, it would stall the data stream
+			go func() { // unread, it would stall the data stream
+				text, _ := io.ReadAll(stream)
+				complaint <- string(text)
+			}()
 		}
 	}
 
 	// The pipe adds the deadlines that a stream lacks.
 	near, far := net.Pipe()
+	conn := &tunnelConn{Conn: near}
 	go func() {
 		defer tunnel.Close()
 		_, _ = io.Copy(data, far)
 	}()
 	go func() {
 		defer far.Close()
-		_, _ = io.Copy(far, data)
+		if n, _ := io.Copy(far, data); n > 0 {
+			return
+		}
+		select {
+		case text := <-complaint:
+			conn.refused.Store(strings.Contains(text, "connection refused"))
+		case <-time.After(time.Second):
+		}
 	}()
-	return near, nil
+	return conn, nil
 }
+
+// ErrRefused is the node's word that nothing in the pod listens on the port.
+var ErrRefused = errors.New("the pod refuses the connection")
+
+type tunnelConn struct {
+	net.Conn
+	refused atomic.Bool
+}
+
+func (c *tunnelConn) explain(n int, err error) (int, error) {
+	if err != nil && c.refused.Load() {
+		err = ErrRefused
+	}
+	return n, err
+}
+
+func (c *tunnelConn) Read(p []byte) (int, error)  { return c.explain(c.Conn.Read(p)) }
+func (c *tunnelConn) Write(p []byte) (int, error) { return c.explain(c.Conn.Write(p)) }

@@ -2,11 +2,15 @@ package kube
 
 import (
 	"context"
+	"errors"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/kuberepro/kuberepro/internal/redact"
@@ -25,6 +29,28 @@ func (c *Client) WatchSecrets(ctx context.Context, secrets *redact.Redactor) err
 // WatchPods tells of every pod, and of each change to one, until the context ends.
 func (c *Client) WatchPods(ctx context.Context, changed func(*corev1.Pod)) {
 	follow(ctx, c.everywhere("pods"), &corev1.Pod{}, changed)
+}
+
+// Watch calls begun, and then tells of each selected object and of each change to one. It returns only when it may miss some.
+func (c *Client) Watch(ctx context.Context, q Query, begun func(), changed func(unstructured.Unstructured)) error {
+	resource, err := c.resource(q)
+	if err != nil {
+		return err
+	}
+	watcher, err := resource.Watch(ctx, q.options())
+	if err != nil {
+		return err
+	}
+	defer watcher.Stop()
+	begun()
+	for event := range watcher.ResultChan() {
+		object, ok := event.Object.(*unstructured.Unstructured)
+		if !ok || event.Type == watch.Error {
+			return apierrors.FromObject(event.Object)
+		}
+		changed(*object)
+	}
+	return errors.New("the watch of " + q.String() + " ended")
 }
 
 func (c *Client) everywhere(resource string) cache.ListerWatcher {

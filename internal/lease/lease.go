@@ -59,15 +59,15 @@ func (r Registry) Acquire() (*Lease, error) {
 	return lease, os.Mkdir(lease.Dir, 0o700)
 }
 
-// Release ends the lease and removes its folder.
+// Release ends the lease and removes its folder, but for the clusters that are kept.
 func (l *Lease) Release() error {
-	return errors.Join(os.RemoveAll(l.Dir), os.Remove(l.lock.Path()), l.lock.Close())
+	return errors.Join(removeUnlessKept(l.Dir), os.Remove(l.lock.Path()), l.lock.Close())
 }
 
-// Abandoned reports whether a cluster is of this user's kuberepro, and its run has ended.
+// Abandoned reports whether a cluster is of this user's kuberepro, its run has ended, and it is not kept.
 func (r Registry) Abandoned(cluster string) bool {
 	prefix := ours.FindString(cluster)
-	if prefix == "" || cluster != prefix && !strings.HasPrefix(cluster, prefix+"-") {
+	if prefix == "" || cluster != prefix && !strings.HasPrefix(cluster, prefix+"-") || r.IsKept(cluster) {
 		return false
 	}
 	lock := flock.New(r.lockFile(prefix), flock.SetFlag(os.O_RDONLY))
@@ -81,7 +81,7 @@ func (r Registry) Sweep() error {
 	entries, err := os.ReadDir(r.Dir)
 	for _, entry := range entries {
 		if entry.IsDir() && r.Abandoned(entry.Name()) {
-			err = errors.Join(err, os.RemoveAll(filepath.Join(r.Dir, entry.Name())), os.RemoveAll(r.lockFile(entry.Name())))
+			err = errors.Join(err, removeUnlessKept(filepath.Join(r.Dir, entry.Name())), os.RemoveAll(r.lockFile(entry.Name())))
 		}
 	}
 	return err

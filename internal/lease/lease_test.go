@@ -29,3 +29,19 @@ func TestOnlyADeadRunsClustersAreAbandoned(t *testing.T) {
 	g.Expect(os.ReadDir(registry.Dir)).To(BeEmpty())
 	g.Expect(registry.Abandoned(live.Prefix + "-1-1")).To(BeTrue())
 }
+
+func TestAKeptClusterOutlivesItsRun(t *testing.T) {
+	g, registry := NewWithT(t), Registry{t.TempDir()}
+	run, err := registry.Acquire()
+	g.Expect(err).NotTo(HaveOccurred())
+	kept := run.Prefix + "-1-1"
+	g.Expect(os.Mkdir(run.Dir+"/"+kept, 0o700)).To(Succeed())
+	g.Expect([]error{Keep(run.Dir + "/" + kept), run.Release(), registry.Sweep()}).To(HaveEach(Succeed()))
+	g.Expect(registry.Kept()).To(ConsistOf(kept))
+	g.Expect(registry.Abandoned(kept)).To(BeFalse())
+	g.Expect(registry.Abandoned(run.Prefix + "-2-1")).To(BeTrue())
+
+	g.Expect([]error{registry.Unkeep(kept), registry.Sweep()}).To(HaveEach(Succeed()))
+	g.Expect(registry.Abandoned(kept)).To(BeTrue())
+	g.Expect(os.ReadDir(registry.Dir)).To(BeEmpty())
+}

@@ -12,7 +12,7 @@ import (
 func (c *Case) Boundaries() []string {
 	byKubernetes, byVersion := map[string][]*Cell{}, map[string][]*Cell{}
 	for _, cell := range c.Cells {
-		if verdict := cell.Verdict(); (verdict == model.Reproduced || verdict == model.NotAffected) && !cell.Reduced() {
+		if verdict := cell.Verdict(); (verdict == model.Reproduced || verdict == model.NotAffected) && cell.Upstream() {
 			byKubernetes[cell.Kubernetes], byVersion[cell.Version] = append(byKubernetes[cell.Kubernetes], cell), append(byVersion[cell.Version], cell)
 		}
 	}

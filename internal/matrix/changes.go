@@ -50,6 +50,9 @@ func changesOf(before, now *Cell) []string {
 	if before.Reduced() != now.Reduced() {
 		marks = append(marks, "only one had a reduced chart")
 	}
+	if before.Patched() || now.Patched() {
+		marks = append(marks, "with a local image")
+	}
 	if !maps.Equal(verdictsOf(before), verdictsOf(now)) {
 		return []string{WithMarks(fmt.Sprintf("was %s, is %s", before.Tally(), now.Tally()), marks)}
 	}

@@ -110,6 +110,14 @@ func (c *Cell) Reduced() bool {
 	return slices.ContainsFunc(c.Attempts, func(r model.Result) bool { return r.Substituted(model.ReducedChart) })
 }
 
+// Patched reports whether a local image stood in for a released one.
+func (c *Cell) Patched() bool {
+	return slices.ContainsFunc(c.Attempts, func(r model.Result) bool { return r.Substituted(model.LocalImage) })
+}
+
+// Upstream reports whether the cell is evidence about what upstream released.
+func (c *Cell) Upstream() bool { return !c.Reduced() && !c.Patched() }
+
 // Failed reports whether an attempt had an error or a surprise.
 func (c *Cell) Failed() bool { return slices.ContainsFunc(c.Attempts, model.Result.Failed) }
 
@@ -151,6 +159,7 @@ func (c *Cell) Marks() []string {
 		}
 	}
 	add(c.Reduced(), "reduced chart")
+	add(c.Patched(), "local image")
 	for _, r := range c.Attempts {
 		add(ran(r) && r.Verdict != model.Error && r.Verdict != r.Expected, "expected "+string(r.Expected))
 		add(r.Verdict != model.Error && r.Verdict == r.Expected && r.Failed(), "not all as expected")

@@ -76,6 +76,7 @@ type SubstitutionKind string
 const (
 	RebuiltImage     SubstitutionKind = "rebuilt-image"     // the real program, in an image of our making
 	StandInImage     SubstitutionKind = "stand-in-image"    // another program or version under the image's name
+	LocalImage       SubstitutionKind = "local-image"       // the user's own build under the image's name
 	ReducedChart     SubstitutionKind = "reduced-chart"     // a small chart of ours in place of upstream's
 	ReleaseManifests SubstitutionKind = "release-manifests" // upstream's manifests in place of its chart
 	Emulation        SubstitutionKind = "emulation"         // a part of the reporter's platform, imitated
@@ -128,6 +129,8 @@ func (r Result) Surprises() []string {
 	if r.Verdict != r.Expected && r.Verdict != Error && r.Verdict != NotRun {
 		surprise := fmt.Sprintf("expected %s, saw %s", r.Expected, r.Verdict)
 		switch {
+		case r.Substituted(LocalImage):
+			surprise += ", with the local image"
 		case r.Expected == Reproduced && r.Verdict == NotAffected:
 			surprise += ": upstream fixed it"
 		case r.Expected == NotAffected && r.Verdict == Reproduced:

@@ -13,7 +13,8 @@ import (
 // Request says what must be at hand to run the cell.
 func (i Item) Request() supply.Request {
 	needs := i.Of.Needs(slices.DeleteFunc(i.Fixes(), func(fix scenario.Fix) bool { return !fix.Exists.Contains(i.Cell) }))
-	request := supply.Request{Cell: i.Cell, Images: append(needs.Images(i.Files), i.Of.Images...)}
+	// Stand-ins are cheap, and someone who keeps the cluster may try any fix.
+	request := supply.Request{Cell: i.Cell, Project: i.Installs, Images: append(i.Of.Needs(i.Of.Fixes).AllImages(i.Files), i.Of.Images...)}
 	for _, version := range needs.Versions {
 		if version = cmp.Or(version, i.Version); !slices.Contains(request.Versions, version) {
 			request.Versions = append(request.Versions, version)

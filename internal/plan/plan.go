@@ -2,6 +2,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,6 +25,8 @@ const (
 type Selection struct {
 	Cases, Versions, Kubernetes []string
 	Tier                        string
+
+	oneProject bool // so a version that is not listed can only be a release of that one
 }
 
 // Item is a cell to run.
@@ -31,12 +34,33 @@ type Item struct {
 	model.Cell
 	Of       scenario.Case
 	Files    fs.FS
-	AllFixes bool // otherwise only the documented one
+	Installs *catalog.Project // nil for a case about Kubernetes itself
+	Folder   *scenario.Folder // nil for a case that is built in
+	Tries    Tries
+}
+
+// Tries says which fixes are tried.
+type Tries int
+
+// The choices.
+const (
+	DocumentedFix Tries = iota
+	AllFixes
+	NoFix
+)
+
+// ItemOf is a cell of a suite's case, with the documented fix.
+func ItemOf(suite scenario.Suite, known *catalog.Catalog, c scenario.Case, cell model.Cell) Item {
+	item := Item{Cell: cell, Of: c, Files: suite.Files, Installs: known.Projects[c.Project], Folder: suite.Folders[c.Name]}
+	if item.Folder != nil {
+		item.Files, item.Installs = item.Folder.Files, cmp.Or(item.Folder.Project, item.Installs)
+	}
+	return item
 }
 
 // Fixes lists the fixes to try.
 func (i Item) Fixes() []scenario.Fix {
-	return slices.DeleteFunc(slices.Clone(i.Of.Fixes), func(fix scenario.Fix) bool { return !i.AllFixes && !fix.Documented })
+	return slices.DeleteFunc(slices.Clone(i.Of.Fixes), func(fix scenario.Fix) bool { return i.Tries == NoFix || i.Tries == DocumentedFix && !fix.Documented })
 }
 
 // Make checks the selection and the cases that it names, and lists the cells.
@@ -51,23 +75,29 @@ func Make(suite scenario.Suite, known *catalog.Catalog, s Selection) ([]Item, er
 	if err != nil {
 		return nil, err
 	}
+	var models []Item
 	for _, c := range cases {
-		if err := c.Validate(suite.Files, known); err != nil {
+		item := ItemOf(suite, known, c, model.Cell{})
+		if err := c.Validate(item.Files, known.With(item.Installs)); err != nil {
 			return nil, err
 		}
+		if s.Tier != Quick {
+			item.Tries = AllFixes
+		}
+		models = append(models, item)
 	}
-	if s, err = s.normalize(cases, known); err != nil {
+	if s, err = s.normalize(models, known); err != nil {
 		return nil, err
 	}
 
 	var items []Item
-	for _, c := range cases {
-		cells := s.cells(c, known)
+	for _, item := range models {
+		cells := s.cells(item)
 		if len(cells) == 0 && len(s.Cases) > 0 {
-			return nil, nothingFor(c, s, known)
+			return nil, nothingFor(item, s)
 		}
-		for _, cell := range cells {
-			items = append(items, Item{Cell: cell, Of: c, Files: suite.Files, AllFixes: s.Tier != Quick})
+		for _, item.Cell = range cells {
+			items = append(items, item)
 		}
 	}
 	if len(items) == 0 {
@@ -94,15 +124,16 @@ func chooseCases(all []scenario.Case, s Selection) ([]scenario.Case, error) {
 	}), nil
 }
 
-// normalize writes the versions as the catalog does, once each, and refuses those that it lacks.
-func (s Selection) normalize(cases []scenario.Case, known *catalog.Catalog) (Selection, error) {
+// normalize writes the versions as the catalog does, once each, and refuses those that mean nothing.
+func (s Selection) normalize(cases []Item, known *catalog.Catalog) (Selection, error) {
 	var offered, versions, kubernetes []string
+	s.oneProject = len(cases) > 0 && !slices.ContainsFunc(cases, func(c Item) bool { return c.Of.Project != cases[0].Of.Project })
 	for _, c := range cases {
-		offered = append(offered, versionsOf(c, known)...)
+		offered = append(offered, versionsOf(c)...)
 	}
 	for _, version := range s.Versions {
 		version = strings.TrimPrefix(version, "v")
-		if !slices.Contains(offered, version) {
+		if !slices.ContainsFunc(cases, func(c Item) bool { return s.runsOn(c, version) }) {
 			return s, suggest.Unknown("version", version, offered)
 		}
 		versions = append(versions, version)
@@ -119,17 +150,26 @@ func (s Selection) normalize(cases []scenario.Case, known *catalog.Catalog) (Sel
 	return s, nil
 }
 
-func versionsOf(c scenario.Case, known *catalog.Catalog) []string {
-	if project := known.Projects[c.Project]; project != nil {
-		return project.VersionNames()
+func versionsOf(c Item) []string {
+	if c.Installs == nil {
+		return nil
 	}
-	return nil
+	return c.Installs.VersionNames()
 }
 
-// cells narrows the case's matrix in the full tier. Otherwise it moves the default cell to the versions asked for.
-func (s Selection) cells(c scenario.Case, known *catalog.Catalog) []model.Cell {
-	matrix := c.Cells()
-	if s.Tier == Full {
+func (s Selection) runsOn(c Item, version string) bool {
+	if c.Installs == nil {
+		return false
+	}
+	release, err := c.Installs.Resolve(version)
+	return err == nil && (release.Like == "" || s.oneProject)
+}
+
+// cells narrows the case's matrix in the full tier, and gives all of a folder's unless told otherwise.
+// Or else it moves the default cell to the versions asked for.
+func (s Selection) cells(c Item) []model.Cell {
+	matrix := c.Of.Cells()
+	if s.Tier == Full || s.Tier == "" && c.Folder != nil && len(s.Versions)+len(s.Kubernetes) == 0 {
 		return slices.DeleteFunc(matrix, func(cell model.Cell) bool {
 			return len(s.Versions) > 0 && !slices.Contains(s.Versions, cell.Version) ||
 				len(s.Kubernetes) > 0 && !slices.Contains(s.Kubernetes, cell.Kubernetes)
@@ -138,7 +178,7 @@ func (s Selection) cells(c scenario.Case, known *catalog.Catalog) []model.Cell {
 
 	versions := []string{matrix[0].Version}
 	if len(s.Versions) > 0 {
-		versions = slices.DeleteFunc(slices.Clone(s.Versions), func(v string) bool { return !slices.Contains(versionsOf(c, known), v) })
+		versions = slices.DeleteFunc(slices.Clone(s.Versions), func(v string) bool { return !s.runsOn(c, v) })
 	}
 	var cells []model.Cell
 	for _, version := range versions {
@@ -155,9 +195,9 @@ func (s Selection) cells(c scenario.Case, known *catalog.Catalog) []model.Cell {
 	return cells
 }
 
-func nothingFor(c scenario.Case, s Selection, known *catalog.Catalog) error {
+func nothingFor(c Item, s Selection) error {
 	if s.Tier == Full {
-		return fmt.Errorf("the full tier has no such cell of %s; leave out the tier to run one outside it", c.Name)
+		return fmt.Errorf("the full tier has no such cell of %s; leave out the tier to run one outside it", c.Of.Name)
 	}
-	return suggest.Unknown("version of "+c.Name, strings.Join(s.Versions, ", "), versionsOf(c, known))
+	return suggest.Unknown("version of "+c.Of.Name, strings.Join(s.Versions, ", "), versionsOf(c))
 }

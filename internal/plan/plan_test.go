@@ -8,6 +8,7 @@ import (
 
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 	"github.com/kuberepro/kuberepro/internal/step"
 )
@@ -42,6 +43,7 @@ func TestSelections(t *testing.T) {
 		{Selection{Tier: Full, Kubernetes: list{"1.29"}}, list{"app-101_1.0.0_k8s-1.29.4", "app-101_2.0.0_k8s-1.29.4"}},
 		{Selection{Tier: Quick, Cases: list{"plain-202", "plain-202"}}, list{"plain-202_k8s-1.34.3"}},
 		{Selection{Versions: list{"v2.0.0", "2.0.0"}}, list{"app-101_2.0.0_k8s-1.29.4"}},
+		{Selection{Cases: list{"app-101"}, Versions: list{"v2.0.1"}}, list{"app-101_2.0.1_k8s-1.34.3"}},
 		{Selection{Versions: list{"3.0.0"}}, list{"app-101_3.0.0_k8s-1.34.3"}},
 		{Selection{Cases: list{"app-101"}, Kubernetes: list{"v1.34", "1.29.4"}}, list{"app-101_1.0.0_k8s-1.29.4", "app-101_1.0.0_k8s-1.34.10"}},
 	} {
@@ -68,12 +70,13 @@ func TestRefusals(t *testing.T) {
 	for want, selection := range map[string]Selection{
 		`unknown case "plian-202"; nearest known: plain-202, app-101`: {Cases: list{"plian-202"}},
 		`unknown case "101"; nearest known: app-101`:                  {Cases: list{"101"}},
-		`unknown version "2.0.1"; nearest known: 2.0.0`:               {Versions: list{"2.0.1"}},
+		`unknown version "2.0.1"; nearest known: 2.0.0`:               {Versions: list{"2.0.1"}, Tier: Full},
+		`unknown version "2.0"`:                                       {Cases: list{"app-101"}, Versions: list{"2.0"}},
 		`unknown Kubernetes version "1.3"`:                            {Kubernetes: list{"1.3"}},
 		`unknown tier "ful"; nearest known: full`:                     {Tier: "ful"},
 		`unknown version of plain-202 "1.0.0"`:                        {Cases: list{"app-101", "plain-202"}, Versions: list{"1.0.0"}},
 		`the full tier has no such cell of app-101`:                   {Tier: Full, Cases: list{"app-101"}, Versions: list{"3.0.0"}},
-		`no cell matches`: {Tier: Full, Versions: list{"3.0.0"}},
+		`no cell matches`:                                             {Tier: Full, Versions: list{"3.0.0"}},
 	} {
 		NewWithT(t).Expect(planned(selection)).Error().To(MatchError(HavePrefix(want)))
 	}
@@ -88,4 +91,12 @@ func TestOnlyAnUnreportedDefaultVersionIsASubstitution(t *testing.T) {
 	g.Expect(other.Substitutions()).To(BeEmpty())
 	byDefault.Of.Reported = list{"1.0.0"}
 	g.Expect(byDefault.Substitutions()).To(BeEmpty())
+}
+
+func TestHowManyClustersACellIsLikelyToUse(t *testing.T) {
+	g, undo := NewWithT(t), scenario.Steps{step.Kubectl("version")}
+	item := Item{Tries: AllFixes, Of: scenario.Case{Fixes: []scenario.Fix{{Kind: model.Prevent}, {}, {}, {Inert: true}, {Undo: undo}}}}
+	g.Expect(item.Clusters()).To(Equal(3))
+	item.Of.Expect = model.Verdicts{{Is: model.NotAffected}}
+	g.Expect(item.Clusters()).To(Equal(1))
 }

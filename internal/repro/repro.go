@@ -32,7 +32,7 @@ var frame = template.Must(template.New("").Funcs(template.FuncMap{"line": script
 const leastPatience = 5 * time.Minute
 
 // Script writes the script. Of the environment it uses the cell, the files, the releases and the secrets.
-func Script(ran Ran, env scenario.Env) (string, error) {
+func Script(ran Ran, env *scenario.Env) (string, error) {
 	fresh := &scenario.Env{Cell: env.Cell, Files: env.Files, Releases: env.Releases}
 	s := &script.Script{Scrub: func(text string) string { return env.Secrets.String(env.Secrets.Manifests(text)) }}
 	s.Function("create_cluster", func() {
@@ -94,4 +94,16 @@ func sequence(parts ...[]string) string {
 		calls = append(calls, part...)
 	}
 	return strings.Join(calls, "; ")
+}
+
+// Fix writes a script that applies a fix to a cluster that has the symptom. It is for the cluster's owner, and so is not redacted.
+func Fix(c scenario.Case, fix scenario.Fix, env *scenario.Env, kubeconfig string) string {
+	s := &script.Script{}
+	s.Function("fix", func() {
+		if fix.Steps.Script(s, env); !fix.NoTrigger {
+			c.Trigger.Script(s, env)
+		}
+	})
+	return fmt.Sprintf("#!/usr/bin/env bash\n# %s\nset -eu\nexport KUBECONFIG=%s\nunset \"${!HELM_@}\"\ncd \"${KUBECONFIG%%/*}\"\npatience=%.0f\n\n%sfix\n",
+		script.OneLine(fix.Name+": "+fix.About), script.Join(kubeconfig), leastPatience.Seconds(), s)
 }

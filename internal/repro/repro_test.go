@@ -34,7 +34,7 @@ func scriptOf(t *testing.T, c scenario.Case) string {
 	}
 	cell, fix := c.Cells()[0], c.Fixes[slices.IndexFunc(c.Fixes, func(f scenario.Fix) bool { return f.Documented })]
 	text, err := Script(Ran{Case: c, Result: model.Result{Cell: cell, Verdict: model.Reproduced}, Setup: c.Setup, Trigger: c.Trigger, Fix: &fix},
-		scenario.Env{Cell: cell, Files: e2e.Suite().Files, Releases: releases, Secrets: redact.New(redact.Seed{})})
+		&scenario.Env{Cell: cell, Files: e2e.Suite().Files, Releases: releases, Secrets: redact.New(redact.Seed{})})
 	g.Expect(err).NotTo(HaveOccurred())
 	return text
 }

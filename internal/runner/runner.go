@@ -21,6 +21,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/session"
 	"github.com/kuberepro/kuberepro/internal/suite"
 	"github.com/kuberepro/kuberepro/internal/supply"
+	"github.com/kuberepro/kuberepro/internal/trial"
 )
 
 // Runner is one run.
@@ -35,6 +36,9 @@ type Runner struct {
 	// Adapt lets fewer cells run than Jobs, on a host that is seen to be slow.
 	Adapt   bool
 	Display progress.Display
+	Keep    trial.Keep
+
+	Kept []trial.Kept // so far
 
 	secrets *redact.Redactor
 	mu      sync.Mutex
@@ -44,9 +48,12 @@ type Runner struct {
 
 // Execute runs the cells. One cell is prepared at a time, while others run.
 // The folder is rewritten as each cell ends, so that even a killed run leaves its results whole.
+// A later call adds other cells to the same run.
 func (r *Runner) Execute(ctx context.Context, items []plan.Item) (model.Results, error) {
-	r.secrets = redact.New(r.Seed)
-	r.results = model.Results{SchemaVersion: model.SchemaVersion, Runs: []model.Run{r.Run}}
+	if r.secrets == nil {
+		r.secrets, r.results = redact.New(r.Seed), model.Results{SchemaVersion: model.SchemaVersion, Runs: []model.Run{r.Run}}
+	}
+	earlier := len(r.results.Cells)
 	for _, item := range items {
 		r.results.Cells = append(r.results.Cells, item.Unrun(r.Run.ID))
 	}
@@ -59,7 +66,13 @@ func (r *Runner) Execute(ctx context.Context, items []plan.Item) (model.Results,
 	orders := make(chan suite.Order, len(items))
 	go func() {
 		defer close(orders)
-		for _, item := range known.inOrder(items, r.Session.Cost) {
+		ordered := known.inOrder(items, r.Session.Cost)
+		var ahead sync.WaitGroup
+		needed, stop := context.WithCancel(ctx)
+		ahead.Go(func() { r.Session.WorkAhead(needed, ordered, r.Display.Doing) })
+		defer ahead.Wait()
+		defer stop()
+		for _, item := range ordered {
 			if order, ok := r.prepare(ctx, item); ok {
 				order.Job.Ahead = 2*len(items) <= r.Jobs
 				orders <- order
@@ -68,7 +81,7 @@ func (r *Runner) Execute(ctx context.Context, items []plan.Item) (model.Results,
 	}()
 	r.dispatch(ctx, orders, r.run)
 	for i, item := range items {
-		known.learn(item, r.results.Cells[i])
+		known.learn(item, r.results.Cells[earlier+i])
 	}
 	known.write(file)
 
@@ -123,9 +136,13 @@ func (r *Runner) prepare(ctx context.Context, item plan.Item) (suite.Order, bool
 		return suite.Order{}, false
 	}
 	job.Run, job.Bundle = r.Run.ID, filepath.Join(string(r.Folder), bundleOf(item.Cell))
-	job.ToolVersion, job.Secrets = r.Run.ToolVersion, r.Seed
+	job.ToolVersion, job.Secrets, job.Keep = r.Run.ToolVersion, r.Seed, r.Keep
 	r.Display.Queued(item.Cell)
-	return suite.Order{Cell: item.Cell, AllFixes: item.AllFixes, Job: job}, true
+	order := suite.Order{Cell: item.Cell, Tries: item.Tries, Job: job}
+	if item.Folder != nil {
+		order.Source = item.Folder.Source
+	}
+	return order, true
 }
 
 func bundleOf(cell model.Cell) string { return path.Join(report.CellsDir, cell.ID()) }
@@ -135,7 +152,7 @@ func (r *Runner) run(ctx context.Context, order suite.Order, place *turn) {
 		r.abandon(ctx, order.Cell, context.Cause(ctx))
 		return
 	}
-	result, err := delegate(ctx, order, place, r.secrets, func(doing string) { r.Display.Doing(order.Cell, doing) })
+	result, err := r.delegate(ctx, order, place)
 	if err != nil {
 		r.note(r.Session.DeleteClusters(order.Job.Prefix)) // which the worker could not
 		r.abandon(ctx, order.Cell, err)

@@ -5,16 +5,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
 	"github.com/kuberepro/kuberepro/internal/model"
-	"github.com/kuberepro/kuberepro/internal/redact"
 	"github.com/kuberepro/kuberepro/internal/suite"
 )
 
@@ -30,7 +31,7 @@ const (
 
 // delegate starts this program again to run one cell. Neither kind nor Helm can be cancelled, and
 // Ginkgo runs one suite in a process, so each cell gets a process that can be killed.
-func delegate(ctx context.Context, order suite.Order, place *turn, secrets *redact.Redactor, progress func(string)) (model.Result, error) {
+func (r *Runner) delegate(ctx context.Context, order suite.Order, place *turn) (model.Result, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return model.Result{}, err
@@ -43,7 +44,7 @@ func delegate(ctx context.Context, order suite.Order, place *turn, secrets *reda
 		return model.Result{}, err
 	}
 	defer file.Close()
-	log := secrets.Lines(file)
+	log := r.secrets.Lines(file)
 	defer log.Close()
 	messages, theirEnd, err := os.Pipe()
 	if err != nil {
@@ -51,20 +52,35 @@ func delegate(ctx context.Context, order suite.Order, place *turn, secrets *reda
 	}
 	defer messages.Close()
 
-	worker := exec.CommandContext(ctx, self, WorkerCommand)
-	worker.Stdout, worker.Stderr, worker.ExtraFiles, worker.Env = log, log, []*os.File{theirEnd}, withoutProxies(os.Environ())
-	worker.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // a terminal's Ctrl-C is for us to pass on
+	output, theirOutput, err := os.Pipe()
+	if err != nil {
+		return model.Result{}, errors.Join(err, theirEnd.Close())
+	}
+	var logging sync.WaitGroup
+	defer logging.Wait()
+	logging.Go(func() {
+		defer output.Close()
+		_, _ = io.Copy(log, output) // the cell's own evidence shows a full disk
+	})
+
+	// A worker that has kept a cluster lives on, so an interrupt reaches it only while we listen to it.
+	life, interrupt := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, interrupt)()
+	worker := exec.CommandContext(life, self, WorkerCommand)
+	worker.Stdout, worker.Stderr, worker.ExtraFiles, worker.Env = theirOutput, theirOutput, []*os.File{theirEnd}, withoutProxies(os.Environ())
+	worker.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // a terminal's Ctrl-C is for us to pass on
 	orders, err := worker.StdinPipe()
 	if err == nil {
 		worker.Cancel, worker.WaitDelay = orders.Close, stopGrace
 		err = worker.Start()
 	}
-	if err := errors.Join(err, theirEnd.Close()); err != nil {
+	if err := errors.Join(err, theirEnd.Close(), theirOutput.Close()); err != nil {
 		return model.Result{}, err
 	}
 	errOrder := json.NewEncoder(orders).Encode(order)
 
 	var result *model.Result
+	livesOn := false
 	for decoder := json.NewDecoder(messages); result == nil; {
 		var message suite.Message
 		if decoder.Decode(&message) != nil {
@@ -75,9 +91,17 @@ func delegate(ctx context.Context, order suite.Order, place *turn, secrets *reda
 			place.ask(ctx, func() { _ = json.NewEncoder(orders).Encode(suite.Grant{}) }) // a worker that has gone needs none
 		case message.Turn == suite.TurnOver:
 			place.over()
+		case message.Kept != nil:
+			livesOn = true
+			r.mu.Lock()
+			r.Kept = append(r.Kept, *message.Kept)
+			r.mu.Unlock()
 		case result == nil:
-			progress(message.Doing)
+			r.Display.Doing(order.Cell, message.Doing)
 		}
+	}
+	if livesOn && result != nil {
+		return *result, nil
 	}
 	errExit := worker.Wait()
 	if result == nil {

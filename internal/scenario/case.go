@@ -7,17 +7,37 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 
+	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/image"
 	"github.com/kuberepro/kuberepro/internal/model"
 )
 
 // Suite is a set of cases and the files that they name.
 type Suite struct {
-	Cases []Case
-	Files fs.FS
+	Cases   []Case
+	Files   fs.FS
+	Folders map[string]*Folder // of the cases that were read from one, by their names
+}
+
+// With is the suite with a folder's case, in place of any other of its name.
+func (s Suite) With(c Case, folder *Folder) Suite {
+	s.Cases = append(slices.DeleteFunc(slices.Clone(s.Cases), func(other Case) bool { return other.Name == c.Name }), c)
+	folders := map[string]*Folder{c.Name: folder}
+	for name, other := range s.Folders {
+		folders[name] = cmp.Or(folders[name], other)
+	}
+	s.Folders = folders
+	return s
+}
+
+// Folder is what a case folder has beside its case.
+type Folder struct {
+	Source  map[string][]byte // the files as they were read, from which a worker loads the same case
+	Files   fs.FS             // the same, as steps use them
+	Project *catalog.Project  // if it defines its own
 }
 
 // Case is one symptom of one report. It holds plain values only, so that it has a digest.
@@ -36,7 +56,10 @@ type Case struct {
 	Quick    bool     // the default cell is in the quick tier
 	Expect   model.Verdicts
 
+	Signatures [][]string // what `match` knows it by: any one list of phrases, all of them in the text
+
 	Profile       string   // of clusters/profiles; one node if empty
+	KindConfig    string   // in place of a profile
 	Stock         bool     // its clusters get no tunings, since the bug is near what they change
 	Images        []string // common images that upstream's files name in this case alone
 	Substitutions []model.Substitution
@@ -50,8 +73,28 @@ type Case struct {
 	Fixes   []Fix
 }
 
-// ProfileOrDefault is the case's kind profile.
-func (c Case) ProfileOrDefault() string { return cmp.Or(c.Profile, cluster.DefaultProfile) }
+// ClusterConfig is kind's configuration for the case's clusters.
+func (c Case) ClusterConfig() string {
+	profile, _ := cluster.Profile(c.Profile) // Validate reports one that is unknown
+	return cmp.Or(c.KindConfig, profile)
+}
+
+// Watched lists the checks of a watch. The fix is nil before any.
+func (c Case) Watched(fix *Fix) Checks {
+	checks := slices.Concat(c.Symptom, c.Healthy, c.Final)
+	if fix != nil {
+		checks = append(checks, fix.Improves...)
+	}
+	return checks
+}
+
+// InWholeSeconds reports whether a check reads times that have no fractions.
+func (c Case) InWholeSeconds() bool {
+	return slices.ContainsFunc(c.parts(c.Fixes), func(part fmt.Stringer) bool {
+		_, coarse := part.(interface{ InWholeSeconds() })
+		return coarse
+	})
+}
 
 // Grid is some project versions, each on some Kubernetes versions.
 type Grid struct{ Versions, Kubernetes []string }
@@ -67,7 +110,7 @@ type Fix struct {
 
 	Steps Steps
 	// InEffect shows that the steps changed something. If it holds beforehand the fix is already set,
-	// and is not tried. A fix that is expected to fail needs it, or it could fail for never having happened.
+	// and is not tried. See Unproven.
 	InEffect  Checks
 	NoTrigger bool   // the steps take the place of the trigger
 	Improves  Checks // what makes the outcome partial when health does not return
@@ -79,6 +122,11 @@ type Fix struct {
 
 // KindOrDefault is the fix's kind.
 func (f Fix) KindOrDefault() model.FixKind { return cmp.Or(f.Kind, model.Cure) }
+
+// Unproven reports a fix that is expected to fail somewhere, and could do so for never having happened.
+func (f Fix) Unproven() bool {
+	return len(f.InEffect) == 0 && slices.ContainsFunc(f.Expect, func(r model.Rule[model.Outcome]) bool { return r.Is != model.Recovered })
+}
 
 // Expected is what the fix should come to in a cell.
 func (f Fix) Expected(cell model.Cell) model.Rule[model.Outcome] {
@@ -100,6 +148,7 @@ type Steps []Step
 // Needs is what must be at hand before a cluster is made.
 type Needs struct {
 	Files    []string
+	Images   []string // beyond those that the files name
 	Versions []string // of the project; the empty one is the cell's
 }
 
@@ -124,7 +173,10 @@ func (c Case) parts(fixes []Fix) []fmt.Stringer {
 	for _, fix := range fixes {
 		steps, checks = slices.Concat(steps, fix.Steps, fix.Undo), slices.Concat(checks, fix.InEffect, fix.Improves)
 	}
-	parts := append(Parts(steps...), Parts(checks...)...)
+	return withChildren(append(Parts(steps...), Parts(checks...)...))
+}
+
+func withChildren(parts []fmt.Stringer) []fmt.Stringer {
 	for i := 0; i < len(parts); i++ {
 		if parent, ok := parts[i].(Parent); ok {
 			parts = append(parts, parent.Children()...)
@@ -138,23 +190,21 @@ func (c Case) Needs(fixes []Fix) Needs {
 	var all Needs
 	for _, part := range c.parts(fixes) {
 		if needer, ok := part.(Needer); ok {
-			all.Files, all.Versions = append(all.Files, needer.Needs().Files...), append(all.Versions, needer.Needs().Versions...)
+			needs := needer.Needs()
+			all = Needs{Files: append(all.Files, needs.Files...), Images: append(all.Images, needs.Images...), Versions: append(all.Versions, needs.Versions...)}
 		}
 	}
 	all.Files = slices.DeleteFunc(all.Files, func(file string) bool { return file == "" })
-	return Needs{slices.Compact(slices.Sorted(slices.Values(all.Files))), slices.Compact(slices.Sorted(slices.Values(all.Versions)))}
+	all.Files, all.Versions = slices.Compact(slices.Sorted(slices.Values(all.Files))), slices.Compact(slices.Sorted(slices.Values(all.Versions)))
+	return all
 }
 
-var imageField = regexp.MustCompile(`\bimage"?:\s*["']?([^\s"',}]+)`)
-
-// Images lists the images that the files name.
-func (n Needs) Images(files fs.FS) []string {
-	var images []string
+// AllImages adds the images that the files name.
+func (n Needs) AllImages(files fs.FS) []string {
+	images := slices.Clone(n.Images)
 	for _, file := range n.Files {
 		data, _ := fs.ReadFile(files, file) // Validate reports a missing file
-		for _, match := range imageField.FindAllSubmatch(data, -1) {
-			images = append(images, string(match[1]))
-		}
+		images = append(images, image.NamedIn(string(data))...)
 	}
 	return images
 }

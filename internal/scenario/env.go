@@ -2,7 +2,9 @@ package scenario
 
 import (
 	"io/fs"
+	"maps"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/kuberepro/kuberepro/internal/cluster"
@@ -26,7 +28,9 @@ type Env struct {
 	Journal  Journal
 	Changes  <-chan struct{} // has a value after a pod has changed
 
+	mu        sync.Mutex // a window's watcher reads what a step writes
 	since     time.Time
+	windows   map[string]*Window
 	results   map[string]StepResult
 	variables map[string]string
 }
@@ -43,23 +47,42 @@ type StepResult struct {
 	Output string
 }
 
-// Mark starts a set-up, a trigger or a fix. Logs and step results from before it no longer count.
-func (e *Env) Mark() { e.since, e.results = time.Now(), map[string]StepResult{} }
+// Mark starts a set-up, a trigger or a fix. Logs, events, windows and step results from before it no longer count.
+func (e *Env) Mark() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, window := range e.windows {
+		window.stop()
+	}
+	e.since, e.results, e.windows = time.Now(), map[string]StepResult{}, nil
+}
 
 // Since is the time of the latest mark.
-func (e *Env) Since() time.Time { return e.since }
+func (e *Env) Since() time.Time {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.since
+}
 
 // Record keeps a step's result until the next mark.
-func (e *Env) Record(id string, result StepResult) { e.results[id] = result }
+func (e *Env) Record(id string, result StepResult) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.results[id] = result
+}
 
 // Result gives a step's result, if it has run since the latest mark.
 func (e *Env) Result(id string) (StepResult, bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	result, ok := e.results[id]
 	return result, ok
 }
 
 // Set gives ${name} a value for later steps and checks.
 func (e *Env) Set(name, value string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	if e.variables == nil {
 		e.variables = map[string]string{}
 	}
@@ -68,11 +91,20 @@ func (e *Env) Set(name, value string) {
 
 // Expand replaces ${version} and each ${name} that has been set, and leaves all else as it is.
 func (e *Env) Expand(text string) string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	pairs := []string{"${version}", e.Cell.Version}
 	for name, value := range e.variables {
 		pairs = append(pairs, "${"+name+"}", value)
 	}
 	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// ForScript is a copy without the cluster, whose variables a script may set.
+func (e *Env) ForScript() *Env {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return &Env{Cell: e.Cell, Files: e.Files, Releases: e.Releases, Secrets: e.Secrets, variables: maps.Clone(e.variables)}
 }
 
 // RefusedError is a step's failure because the cluster does not serve a Kubernetes API that it needs.

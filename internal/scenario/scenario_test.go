@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/kuberepro/kuberepro/e2e"
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/check"
 	"github.com/kuberepro/kuberepro/internal/model"
@@ -46,15 +47,15 @@ func TestValidateReportsEveryFault(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	err = scenario.Case{
 		Name: "Bad Name", Project: "argo-cd", Profile: "huge",
-		Matrix:  []scenario.Grid{{Versions: []string{"2.12.4"}, Kubernetes: []string{"1.34", "0.9.0"}}},
+		Matrix:  []scenario.Grid{{Versions: []string{"2.12"}, Kubernetes: []string{"1.34", "0.9.0"}}},
 		Expect:  model.Verdicts{{Range: model.Range{Version: "recent"}}},
 		Setup:   scenario.Steps{step.Try{ID: "x", Step: step.Apply("absent.yaml")}, step.Wait(check.Log{Matches: "("}), step.Uninstall{}},
 		Symptom: scenario.Checks{check.Object{Kind: "Pod", Where: "object."}},
 		Fixes:   []scenario.Fix{{Name: "twice", Expect: model.Always(model.Ineffective)}, {Name: "twice", Kind: model.Prevent, Inert: true}},
 	}.Validate(fstest.MapFS{}, known)
 	for _, fault := range []string{
-		"the name must be", "no healthy check", `"recent"`, `profile "huge"`, "nearest known: 2.12.3", "write Kubernetes 1.34 as 1.34.3", `"0.9.0"`,
-		"absent.yaml", "missing closing )", "needs a timeout", "bad expression", "a name of its own", "has no steps", "prevents", "needs an InEffect check", "documented one, not 0",
+		"the name must be", "no healthy check", `"recent"`, `profile "huge"`, "nearest known: 2.12.0, 2.12.3", "write Kubernetes 1.34 as 1.34.3", `"0.9.0"`,
+		"absent.yaml", "missing closing )", "needs a timeout", "bad expression", "a name of its own", "has no steps", "prevents", "documented one, not 0",
 	} {
 		g.Expect(err).To(MatchError(ContainSubstring(fault)))
 	}
@@ -69,9 +70,17 @@ func TestNeedsAndDigestFollowTheFiles(t *testing.T) {
 	}
 	g.Expect(c.Needs(nil)).To(Equal(scenario.Needs{Files: []string{"a.yaml"}, Versions: []string{""}}))
 	g.Expect(c.Needs(c.Fixes).Versions).To(Equal([]string{"", "2.0.0"}))
-	g.Expect(c.Needs(nil).Images(files)).To(Equal([]string{"busybox:1", "redis"}))
+	g.Expect(c.Needs(nil).AllImages(files)).To(Equal([]string{"busybox:1", "redis"}))
 
 	before := c.Digest(files)
 	files["fix.yaml"].Data = []byte("changed")
 	g.Expect(c.Digest(files)).NotTo(Equal(before))
+}
+
+func TestAFixThatIsExpectedToFailShouldShowThatItHappened(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(scenario.Fix{Expect: model.Always(model.Ineffective)}.Unproven()).To(BeTrue())
+	for _, c := range e2e.Suite().Cases {
+		g.Expect(c.Fixes).To(HaveEach(HaveField("Unproven()", false)), c.Name)
+	}
 }

@@ -8,13 +8,15 @@ import (
 
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/match"
 	"github.com/kuberepro/kuberepro/internal/model"
 )
 
 // Validator is a step or check that can be wrong in ways that need no cluster to see.
 type Validator interface{ Validate() error }
 
-var validName = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+// ValidName matches the name of a case or a fix.
+var ValidName = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 
 // Cells lists the case's matrix, the default cell first.
 func (c Case) Cells() []model.Cell {
@@ -46,14 +48,14 @@ func (f *faults) unless(fine bool, format string, args ...any) {
 // Validate reports every fault of the case that shows without a cluster.
 func (c Case) Validate(files fs.FS, known *catalog.Catalog) error {
 	var f faults
-	f.unless(validName.MatchString(c.Name), "the name must be lower-case words joined by hyphens")
+	f.unless(ValidName.MatchString(c.Name), "the name must be lower-case words joined by hyphens")
 	f.unless(len(c.Symptom) > 0, "it has no symptom check")
 	f.unless(len(c.Healthy) > 0, "it has no healthy check")
-	f.add(c.Timing.Validate())
+	f.add(c.Timing.Validate(), match.Validate(c.Signatures))
 	for _, rule := range c.Expect {
 		f.add(rule.Validate())
 	}
-	_, err := cluster.LoadProfile(c.ProfileOrDefault())
+	_, err := cluster.Profile(c.Profile)
 	f.add(err)
 	c.validateFixes(&f)
 	c.validateVersions(&f, known)
@@ -76,11 +78,10 @@ func (c Case) Validate(files fs.FS, known *catalog.Catalog) error {
 func (c Case) validateFixes(f *faults) {
 	documented, names := 0, map[string]bool{}
 	for _, fix := range c.Fixes {
-		f.unless(validName.MatchString(fix.Name) && !names[fix.Name], "fix %q needs a name of its own, in lower-case words joined by hyphens", fix.Name)
+		f.unless(ValidName.MatchString(fix.Name) && !names[fix.Name], "fix %q needs a name of its own, in lower-case words joined by hyphens", fix.Name)
 		f.unless(len(fix.Steps) > 0, "fix %s has no steps", fix.Name)
 		f.unless(fix.Kind != model.Prevent || !fix.Inert && len(fix.Undo) == 0,
 			"fix %s prevents, so it cannot be inert or be undone", fix.Name)
-		f.unless(len(fix.Expect) == 0 || len(fix.InEffect) > 0, "fix %s is not always expected to work, so it needs an InEffect check", fix.Name)
 		f.add(fix.Exists.Validate())
 		for _, rule := range fix.Expect {
 			f.add(rule.Validate())
@@ -116,7 +117,7 @@ func (c Case) validateVersions(f *faults, known *catalog.Catalog) {
 	}
 	for _, version := range versions {
 		if version != "" {
-			_, err := project.Find(version)
+			_, err := project.Resolve(version)
 			f.add(err)
 		}
 	}

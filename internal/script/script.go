@@ -106,9 +106,13 @@ func (s *Script) ByHand(text string) {
 	s.Run("by_hand", OneLine(text))
 }
 
-// File adds the lines that write a file, and gives its name.
+// File adds the lines that write a file in the script's own folder, and gives its name.
 func (s *Script) File(name, text string) string {
-	name = strings.TrimLeft(path.Base(name), "-")
+	return s.FileAt(strings.TrimLeft(path.Base(name), "-"), text)
+}
+
+// FileAt is File for a path below that folder.
+func (s *Script) FileAt(name, text string) string {
 	if s.Scrub != nil {
 		text = s.Scrub(text)
 	}
@@ -117,6 +121,9 @@ func (s *Script) File(name, text string) string {
 		return name
 	}
 	s.files[name] = text
+	if folder := path.Dir(name); folder != "." {
+		s.Run("mkdir", "-p", "./"+folder)
+	}
 	end := "EOF"
 	for strings.Contains(text, end) {
 		end += "_"

@@ -16,6 +16,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/engine"
 	"github.com/kuberepro/kuberepro/internal/image"
 	"github.com/kuberepro/kuberepro/internal/lease"
+	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/supply"
 	"github.com/kuberepro/kuberepro/internal/trial"
@@ -98,6 +99,15 @@ func (s *Session) CacheDir() string { return s.supplier.Builder.Cache.Root() }
 // Cost ranks cells by how long Prepare will take.
 func (s *Session) Cost(item plan.Item) int { return s.supplier.Cost(item.Request()) }
 
+// WorkAhead does the slowest part of preparing the cells, beside Prepare.
+func (s *Session) WorkAhead(ctx context.Context, items []plan.Item, progress func(model.Cell, string)) {
+	var requests []supply.Request
+	for _, item := range items {
+		requests = append(requests, item.Request())
+	}
+	s.supplier.WorkAhead(ctx, requests, progress)
+}
+
 // Prepare builds and loads what a cell needs. Call it for one cell at a time.
 func (s *Session) Prepare(ctx context.Context, item plan.Item, progress func(doing string)) (trial.Job, error) {
 	supplier := s.supplier
@@ -132,10 +142,21 @@ func (s *Session) tunings(ctx context.Context, item plan.Item, nodeImage string,
 	return tunings, err
 }
 
-// DeleteClusters deletes the clusters of a job or of the session, by the prefix of their names.
+// DeleteClusters deletes the clusters of a job or of the session, by the prefix of their names, unless they are kept.
 func (s *Session) DeleteClusters(prefix string) error {
-	_, err := s.deleteWhere(func(name string) bool { return strings.HasPrefix(name, prefix+"-") })
+	_, err := s.deleteWhere(func(name string) bool { return strings.HasPrefix(name, prefix+"-") && !s.registry.IsKept(name) })
 	return err
+}
+
+// Kept names this user's kept clusters.
+func (s *Session) Kept() []string { return s.registry.Kept() }
+
+// DeleteKept deletes one of those. The process that served it then ends.
+func (s *Session) DeleteKept(name string) error {
+	if err := cluster.Delete(s.Engine, name); err != nil {
+		return err
+	}
+	return s.registry.Unkeep(name)
 }
 
 // Sweep deletes what this user's dead runs left behind, and names the clusters.

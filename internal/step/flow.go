@@ -36,6 +36,8 @@ func (s Await) Children() []fmt.Stringer { return scenario.Parts(s.Checks...) }
 // Do waits.
 func (s Await) Do(ctx context.Context, env *scenario.Env) error {
 	timeout := cmp.Or(s.Timeout, waitTimeout)
+	env.OpenWindows(ctx, s.Checks, 0, true)
+	defer env.CloseWindows(s.Checks)
 	for start := time.Now(); ; {
 		last := s.Checks.Observe(ctx, env)
 		if last.Truth == model.True {
@@ -112,11 +114,18 @@ func (s Only) Do(ctx context.Context, env *scenario.Env) error {
 
 // Try runs a step that may fail, and keeps its result under an ID for check.Step.
 type Try struct {
-	ID   string
-	Step scenario.Step
+	ID        string
+	Step      scenario.Step
+	KillAfter time.Duration // a step that is killed has failed
+	Strict    bool          // its result is kept, and its failure is an error all the same
 }
 
-func (s Try) String() string { return s.Step.String() }
+func (s Try) String() string {
+	if s.KillAfter > 0 {
+		return fmt.Sprintf("%s, killed after %s", s.Step, s.KillAfter)
+	}
+	return s.Step.String()
+}
 
 // Children gives the step.
 func (s Try) Children() []fmt.Stringer { return scenario.Parts(s.Step) }
@@ -128,15 +137,24 @@ type harnessError struct{ error }
 func (s Try) Do(ctx context.Context, env *scenario.Env) error {
 	var output string
 	var err error
+	life, killed := ctx, fmt.Errorf("it was killed after %s", s.KillAfter)
+	if s.KillAfter > 0 {
+		var cancel context.CancelFunc
+		life, cancel = context.WithTimeoutCause(ctx, s.KillAfter, killed)
+		defer cancel()
+	}
 	if command, ok := s.Step.(Command); ok {
-		output, err = command.output(ctx, env)
+		output, err = command.output(life, env)
 	} else {
-		err = s.Step.Do(ctx, env)
+		err = s.Step.Do(life, env)
+	}
+	if err != nil && life.Err() != nil {
+		err = killed
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if errors.As(err, new(harnessError)) {
+	if errors.As(err, new(harnessError)) || s.Strict && err != nil {
 		return err
 	}
 	if err != nil {

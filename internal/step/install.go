@@ -8,10 +8,13 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/transport"
 
 	"github.com/kuberepro/kuberepro/internal/check"
 	"github.com/kuberepro/kuberepro/internal/helm"
@@ -32,18 +35,24 @@ func (r Release) With(values string) Release {
 	return r
 }
 
-func (r Release) in(env *scenario.Env) helm.Release {
-	return helm.Release{Cluster: env.Cluster.Config, Name: r.Name, Namespace: r.Namespace, Log: env.Journal.HelmSaid}
+// in gives the release in a cluster. Helm cannot be stopped, so it loses the cluster when the context ends, as a killed helm would.
+func (r Release) in(ctx context.Context, env *scenario.Env) helm.Release {
+	config := rest.CopyConfig(env.Cluster.Config)
+	config.Wrap(transport.ContextCanceller(ctx, errors.New("helm was stopped")))
+	return helm.Release{Cluster: config, Name: r.Name, Namespace: r.Namespace, Log: env.Journal.HelmSaid}
 }
 
 // Install installs the project, or upgrades it if it is there, and waits for its workloads.
 // It sets ${namespace}.
 type Install struct {
-	Version   string   // the cell's if empty
-	Release   Release  // used where the cell has a chart; otherwise the release manifests are applied
-	Resources []string // of upstream's manifests, in place of the project's usual ones
-	Patches   []string // files of strategic merge patches to the manifests
-	NoWait    bool     // for an install that is expected not to come up
+	Version    string   // the cell's if empty
+	Release    Release  // used where the cell has a chart; otherwise the release manifests are applied
+	Resources  []string // of upstream's manifests, in place of the project's usual ones
+	Patches    []string // files of strategic merge patches to the manifests
+	Namespace  string   // for the manifests, in place of the project's usual one
+	ServerSide bool     // apply them server-side, whatever the project's usual way
+	NeedsChart bool     // its values are the failing configuration, so manifests cannot stand in
+	NoWait     bool     // for an install that is expected not to come up
 }
 
 func (s Install) String() string {
@@ -69,6 +78,8 @@ func (s Install) Do(ctx context.Context, env *scenario.Env) error {
 	switch release := env.Releases[version]; {
 	case release.Chart != nil && s.Release.Name != "":
 		err = s.fromChart(ctx, env, *release.Chart)
+	case s.NeedsChart:
+		err = harnessError{errors.New("its values need the project's chart, which this cell does not have; see `kuberepro cache import`")}
 	case release.Manifests != nil:
 		err = s.fromManifests(ctx, env, release)
 	default:
@@ -82,16 +93,24 @@ func (s Install) Do(ctx context.Context, env *scenario.Env) error {
 
 func (s Install) fromChart(ctx context.Context, env *scenario.Env, chart helm.Chart) error {
 	env.Set("namespace", s.Release.Namespace)
-	values, err := readAll(env, s.Release.Values)
+	return s.Release.apply(ctx, env, chart, 0)
+}
+
+func (r Release) apply(ctx context.Context, env *scenario.Env, chart helm.Chart, wait time.Duration) error {
+	values, err := readAll(env, r.Values)
 	if err != nil {
 		return err
 	}
 	for i, text := range values {
-		env.Journal.Applied(s.Release.Values[i], text)
+		env.Journal.Applied(r.Values[i], text)
 	}
-	rendered, err := s.Release.in(env).Apply(ctx, chart, values)
-	env.Journal.Applied("helm-"+s.Release.Name+".yaml", rendered)
+	rendered, err := r.in(ctx, env).Apply(ctx, chart, values, wait)
+	env.Journal.Applied("helm-"+r.Name+".yaml", rendered)
 	return err
+}
+
+func (s Install) namespace(release supply.Release) string {
+	return cmp.Or(s.Namespace, release.Manifests.Namespace)
 }
 
 // manifests is what the step applies where there is no chart.
@@ -100,8 +119,8 @@ func (s Install) manifests(env *scenario.Env, release supply.Release) (set manif
 	if len(s.Resources) > 0 {
 		set.Resources = s.Resources
 	}
-	flags = []string{"--namespace", release.Manifests.Namespace}
-	if release.Manifests.NeedServerSide(release.Program) {
+	flags = []string{"--namespace", s.namespace(release)}
+	if s.ServerSide || release.Manifests.NeedServerSide(release.Program) {
 		flags = append(flags, "--server-side", "--force-conflicts")
 	}
 	set.Patches, err = readAll(env, s.Patches)
@@ -109,7 +128,7 @@ func (s Install) manifests(env *scenario.Env, release supply.Release) (set manif
 }
 
 func (s Install) fromManifests(ctx context.Context, env *scenario.Env, release supply.Release) error {
-	namespace := release.Manifests.Namespace
+	namespace := s.namespace(release)
 	env.Set("namespace", namespace)
 	set, flags, err := s.manifests(env, release)
 	if err != nil {
@@ -127,6 +146,9 @@ func (s Install) fromManifests(ctx context.Context, env *scenario.Env, release s
 	env.Journal.Applied("install-"+release.Program+".yaml", string(rendered))
 	if _, err := env.Cluster.Kubectl(ctx, bytes.NewReader(rendered), append([]string{"apply", "-f", "-"}, flags...)...); err != nil {
 		return err
+	}
+	if !bytes.Contains(rendered, []byte("CustomResourceDefinition")) { // or kubectl would fail for having none to wait for
+		return nil
 	}
 	return crdsEstablished.Do(ctx, env)
 }

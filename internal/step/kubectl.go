@@ -3,10 +3,12 @@ package step
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"regexp"
 	"strings"
 
+	"github.com/kuberepro/kuberepro/internal/image"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 	"github.com/kuberepro/kuberepro/internal/script"
 )
@@ -14,9 +16,11 @@ import (
 // Command is one call of kubectl. Its arguments may hold variables.
 type Command struct {
 	Args     []string
-	Input    string // a file for its standard input
-	Template bool   // variables in that file are replaced too
-	Capture  string // the variable that gets its output
+	Input    string   // a file for its standard input
+	Template bool     // variables in that file are replaced too
+	Capture  string   // the variable that gets its output
+	Files    []string // that its arguments name, by the same paths
+	Confined bool     // its arguments are a stranger's, and are held to PathsIn once their variables are replaced
 }
 
 // Kubectl runs kubectl with the arguments, and no shell.
@@ -77,7 +81,9 @@ func (c Command) String() string {
 }
 
 // Needs names the input file.
-func (c Command) Needs() scenario.Needs { return scenario.Needs{Files: []string{c.Input}} }
+func (c Command) Needs() scenario.Needs {
+	return scenario.Needs{Files: append([]string{c.Input}, c.Files...), Images: image.NamedIn(strings.Join(c.Args, " "))}
+}
 
 // Do runs the command.
 func (c Command) Do(ctx context.Context, env *scenario.Env) error {
@@ -90,12 +96,31 @@ func (c Command) output(ctx context.Context, env *scenario.Env) (string, error) 
 	if err != nil {
 		return "", err
 	}
+	if c.Confined {
+		if _, err := PathsIn(args); err != nil {
+			return "", harnessError{err}
+		}
+	}
+	if err := c.share(env); err != nil {
+		return "", harnessError{err}
+	}
 	env.Journal.Applied(c.Input, input)
 	output, err := env.Cluster.Kubectl(ctx, strings.NewReader(input), args...)
 	if err == nil && c.Capture != "" {
 		env.Set(c.Capture, output)
 	}
 	return output, classify(err)
+}
+
+func (c Command) share(env *scenario.Env) error {
+	for _, file := range c.Files {
+		text, err := read(env, file)
+		if err := errors.Join(err, env.Cluster.Share(file, text)); err != nil {
+			return err
+		}
+		env.Journal.Applied(file, text)
+	}
+	return nil
 }
 
 func (c Command) expand(env *scenario.Env) (args []string, input string, err error) {

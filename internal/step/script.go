@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/helm"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 	"github.com/kuberepro/kuberepro/internal/script"
 	"github.com/kuberepro/kuberepro/internal/supply"
@@ -21,6 +22,7 @@ func (c Command) Script(s *script.Script, env *scenario.Env) {
 	if i := slices.Index(args, "-"); i >= 0 && c.Input != "" {
 		args[i] = s.File(c.Input, input)
 	}
+	scriptFiles(s, env, c.Files)
 	command := append([]string{"kubectl"}, args...)
 	if c.Capture == "" {
 		s.Run(command...)
@@ -28,6 +30,14 @@ func (c Command) Script(s *script.Script, env *scenario.Env) {
 	}
 	s.Capture(c.Capture, command...)
 	env.Set(c.Capture, script.Variable(c.Capture))
+}
+
+// scriptFiles writes files under their own paths.
+func scriptFiles(s *script.Script, env *scenario.Env, files []string) {
+	for _, file := range files {
+		text, _ := read(env, file)
+		s.FileAt(file, text)
+	}
 }
 
 const fetch = `# fetch OWNER/REPOSITORY TAG FOLDER: unpacks a release's source.
@@ -60,19 +70,46 @@ func (s Install) Script(sh *script.Script, env *scenario.Env) {
 
 func (s Install) scriptChart(sh *script.Script, env *scenario.Env, release supply.Release) {
 	env.Set("namespace", s.Release.Namespace)
-	chart := "./" + path.Join(download(sh, release.ChartRepo.Git, release.ChartRepo.Ref), release.ChartRepo.Path)
-	command := []string{"helm", "upgrade", "--install", s.Release.Name, chart, "-n", s.Release.Namespace, "--create-namespace", "--reset-values"}
-	for _, file := range s.Release.Values {
+	switch repo := release.ChartRepo; {
+	case release.Own != nil:
+		scriptFiles(sh, env, release.Own.Files)
+		s.Release.script(sh, env, release.Own.Address)
+	case strings.HasPrefix(repo.Git, "https://github.com/"):
+		s.Release.script(sh, env, "./"+path.Join(download(sh, repo.Git, repo.Ref), repo.Path))
+	default:
+		folder := "chart-" + path.Base(repo.Ref)
+		sh.Line("[[ -d " + script.Join(folder) + " ]] || " + script.Join("git", "clone", "--depth=1", "--branch", repo.Ref, "--", repo.Git, folder))
+		s.Release.script(sh, env, "./"+path.Join(folder, repo.Path))
+	}
+}
+
+func (r Release) script(sh *script.Script, env *scenario.Env, chart string, flags ...string) {
+	command := []string{"helm", "upgrade", "--install", r.Name, chart, "-n", r.Namespace, "--create-namespace", "--reset-values"}
+	for _, file := range r.Values {
 		values, _ := read(env, file)
 		command = append(command, "-f", sh.File(file, values))
 	}
-	sh.Run(command...)
+	sh.Run(append(command, flags...)...)
+}
+
+// Script writes the chart, and calls helm.
+func (s Helm) Script(sh *script.Script, env *scenario.Env) {
+	scriptFiles(sh, env, s.Files)
+	s.Release.script(sh, env, "./"+s.Chart, fmt.Sprint("--wait=", s.Wait > 0), "--timeout", cmp.Or(s.Wait, helm.DefaultTimeout).String())
 }
 
 func (s Install) scriptManifests(sh *script.Script, env *scenario.Env, release supply.Release) {
-	env.Set("namespace", release.Manifests.Namespace)
-	folder := download(sh, release.Manifests.Git, "v"+release.Program) + "/manifests"
-	sh.Line(fmt.Sprintf("kubectl get namespace %[1]s >/dev/null 2>&1 || kubectl create namespace %[1]s", script.Join(release.Manifests.Namespace)))
+	env.Set("namespace", s.namespace(release))
+	folder := "manifests-" + release.Program
+	if own := release.Own; own == nil {
+		folder = download(sh, release.Manifests.Git, "v"+release.Program) + "/manifests"
+	} else if file := path.Join(folder, release.Manifests.Resources[0]); len(own.Files) == 0 {
+		sh.Run("curl", "-fsSL", "--create-dirs", "-o", file, own.Address)
+	} else {
+		text, _ := read(env, own.Files[0])
+		sh.FileAt(file, text)
+	}
+	sh.Line(fmt.Sprintf("kubectl get namespace %[1]s >/dev/null 2>&1 || kubectl create namespace %[1]s", script.Join(s.namespace(release))))
 	set, flags, _ := s.manifests(env, release)
 	source := []string{"-f", path.Join(folder, set.Resources[0])}
 	if !set.Plain() {
@@ -81,7 +118,7 @@ func (s Install) scriptManifests(sh *script.Script, env *scenario.Env, release s
 		source = []string{"-k", "."}
 	}
 	sh.Run(slices.Concat([]string{"kubectl", "apply"}, source, flags)...)
-	crdsEstablished.Script(sh, env)
+	sh.Line("[[ -z $(kubectl get crd -o name) ]] || kubectl " + script.Join(crdsEstablished.Args...))
 }
 
 // Script calls helm.
@@ -119,6 +156,9 @@ func (s Only) Script(sh *script.Script, env *scenario.Env) {
 // Script keeps the step's result in the files ID.ok and ID.output.
 func (s Try) Script(sh *script.Script, env *scenario.Env) {
 	ok, output := script.Join("./"+s.ID+".ok"), script.Join("./"+s.ID+".output")
+	if s.KillAfter > 0 { // which a script cannot do to a step of several commands
+		sh.Look(fmt.Sprintf("the next step is to be killed after %s", s.KillAfter))
+	}
 	sh.Line("echo true >" + ok)
 	sh.Block("{", fmt.Sprintf("} >%s 2>&1 || echo false >%s", output, ok), func() { scenario.Steps{s.Step}.Script(sh, env) })
 	sh.Line("cat " + output)

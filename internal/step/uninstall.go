@@ -41,11 +41,11 @@ func (s Uninstall) Validate() error {
 // Do uninstalls. A timeout shorter than Helm's own stands for that one only if a hook is seen to be
 // failing. Otherwise the host was just slow, and that says nothing about the chart.
 func (s Uninstall) Do(ctx context.Context, env *scenario.Env) error {
-	err := s.Release.in(env).Uninstall(ctx, s.Timeout, s.NoHooks)
+	err := s.Release.in(ctx, env).Uninstall(ctx, s.Timeout, s.NoHooks)
 	if err == nil || s.Timeout >= helm.DefaultTimeout || !strings.Contains(err.Error(), "timed out") {
 		return err
 	}
-	hooks, errPods := env.Cluster.Kube.Pods(ctx, s.Release.Namespace, "job-name")
+	hooks, errPods := env.Cluster.Kube.Pods(ctx, kube.Query{Namespace: s.Release.Namespace, Selector: "job-name"})
 	if slices.ContainsFunc(hooks, failing) {
 		return err
 	}

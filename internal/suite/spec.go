@@ -23,6 +23,7 @@ type hooks struct {
 	prepare  func(ctx context.Context) trial.Job
 	progress func(doing string)
 	turn     func(ctx context.Context) (done func(), err error)
+	kept     func(trial.Kept)
 	finished func(model.Result)
 }
 
@@ -36,7 +37,7 @@ func describe(item plan.Item, h hooks) {
 			defer context.AfterFunc(h.stop, cancel)()
 
 			job := h.prepare(ctx)
-			result := trial.Run(ctx, item, job, trial.Hooks{Turn: h.turn, Progress: func(doing string) {
+			result := trial.Run(ctx, item, job, trial.Hooks{Turn: h.turn, Kept: h.kept, Progress: func(doing string) {
 				ginkgo.By(doing)
 				h.progress(doing)
 			}})

@@ -11,6 +11,8 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/gomega"
 
+	"github.com/kuberepro/kuberepro/internal/casefile"
+	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/scenario"
@@ -20,15 +22,17 @@ import (
 // Order is what a worker reads first from its standard input. After it come a Grant for each turn that it asks for.
 // When that input closes, because the command was interrupted or killed, the worker stops and deletes its clusters.
 type Order struct {
-	Cell     model.Cell `json:"cell"`
-	AllFixes bool       `json:"allFixes"`
-	Job      trial.Job  `json:"job"`
+	Cell   model.Cell        `json:"cell"`
+	Tries  plan.Tries        `json:"tries"`
+	Source map[string][]byte `json:"source,omitempty"` // of a case folder
+	Job    trial.Job         `json:"job"`
 }
 
 // Message is a line that a worker writes for the command. The last one has the result.
 type Message struct {
 	Doing  string        `json:"doing,omitempty"`
 	Turn   Turn          `json:"turn,omitempty"`
+	Kept   *trial.Kept   `json:"kept,omitempty"`
 	Result *model.Result `json:"result,omitempty"`
 }
 
@@ -48,15 +52,16 @@ type Grant struct{}
 const cellTimeout = 3 * time.Hour
 
 // Work runs the spec of one cell. Ginkgo allows one suite in a process, so call it only once.
-func Work(cases scenario.Suite, orders io.Reader, messages io.Writer) error {
+// It gives the folders of the clusters that it has kept.
+func Work(cases scenario.Suite, known *catalog.Catalog, orders io.Reader, messages io.Writer) (kept []string, err error) {
 	var order Order
 	decoder := json.NewDecoder(orders)
 	if err := decoder.Decode(&order); err != nil {
-		return fmt.Errorf("reading the order: %w", err)
+		return nil, fmt.Errorf("reading the order: %w", err)
 	}
-	i := slices.IndexFunc(cases.Cases, func(c scenario.Case) bool { return c.Name == order.Cell.Case })
-	if i < 0 {
-		return fmt.Errorf("unknown case %q", order.Cell.Case)
+	item, err := order.item(cases, known)
+	if err != nil {
+		return nil, err
 	}
 	stop, cancel := context.WithCancel(context.Background())
 	defer cancel()
@@ -72,7 +77,11 @@ func Work(cases scenario.Suite, orders io.Reader, messages io.Writer) error {
 		_, _ = messages.Write(append(line, '\n')) // it fails only once the command is gone, and then stop has ended
 	}
 
-	describe(plan.Item{Cell: order.Cell, Of: cases.Cases[i], Files: cases.Files, AllFixes: order.AllFixes}, hooks{
+	describe(item, hooks{
+		kept: func(k trial.Kept) {
+			kept = append(kept, k.Dir)
+			send(Message{Kept: &k})
+		},
 		stop:     stop,
 		prepare:  func(context.Context) trial.Job { return order.Job },
 		progress: func(doing string) { send(Message{Doing: doing}) },
@@ -93,7 +102,24 @@ func Work(cases scenario.Suite, orders io.Reader, messages io.Writer) error {
 	config, reporter := ginkgo.GinkgoConfiguration()
 	config.Timeout, config.FailOnEmpty, reporter.NoColor, reporter.Verbose = cellTimeout, true, true, true
 	ginkgo.RunSpecs(resultTells{}, "kuberepro", config, reporter)
-	return nil
+	return kept, nil
+}
+
+func (o Order) item(cases scenario.Suite, known *catalog.Catalog) (plan.Item, error) {
+	if o.Source != nil {
+		loaded := casefile.Reload(o.Source, known)
+		if loaded.Faults.Fatal() {
+			return plan.Item{}, fmt.Errorf("the case did not load again: %v", loaded.Faults)
+		}
+		cases = cases.With(loaded.Case, loaded.Folder)
+	}
+	i := slices.IndexFunc(cases.Cases, func(c scenario.Case) bool { return c.Name == o.Cell.Case })
+	if i < 0 {
+		return plan.Item{}, fmt.Errorf("unknown case %q", o.Cell.Case)
+	}
+	item := plan.ItemOf(cases, known, cases.Cases[i], o.Cell)
+	item.Tries = o.Tries
+	return item, nil
 }
 
 // resultTells takes the place of a testing.T. The command learns of a failure from the result.

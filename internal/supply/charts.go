@@ -31,7 +31,7 @@ const downloadTimeout = 45 * time.Second
 func (s Supplier) addReleases(ctx context.Context, supplies *Supplies, project *catalog.Project, names []string) error {
 	var versions []catalog.Version
 	for _, name := range names {
-		version, err := project.Find(name)
+		version, err := project.Resolve(name)
 		if err != nil {
 			return err
 		}
@@ -93,6 +93,9 @@ func (s Supplier) upstreamCharts(ctx context.Context, project *catalog.Project, 
 	for _, version := range versions {
 		dir, ok := store.Find(*version.Chart)
 		if !ok && !s.Download {
+			if s.Catalog != nil && s.Catalog.Projects[project.Name] == nil {
+				return nil, fmt.Sprintf("chart %s is not in the cache, and source build downloads none; use --source auto", version.Chart.Version)
+			}
 			return nil, fmt.Sprintf("chart %s is not in the cache (see `kuberepro cache import %s`)", version.Chart.Version, project.Name)
 		}
 		if !ok {
@@ -113,7 +116,7 @@ func (s Supplier) download(ctx context.Context, store charts.Store, chart catalo
 	return store.Import(ctx, chart, "")
 }
 
-// unpack puts a chart that is built into the binary where Helm can read it.
+// unpack puts a chart that is among the project's own files where Helm can read it.
 func (s Supplier) unpack(ctx context.Context, project *catalog.Project, folder string) (string, error) {
 	files, err := fs.Sub(project.Files, folder)
 	if err != nil {

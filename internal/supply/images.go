@@ -2,6 +2,7 @@ package supply
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -16,6 +17,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/image"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/proc"
 )
 
 const searchPath = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
@@ -66,8 +68,14 @@ func (s Supplier) addCluster(ctx context.Context, supplies *Supplies, r Request,
 
 // addProgram compiles one version of a project, and adds its images and manifests.
 func (s Supplier) addProgram(ctx context.Context, supplies *Supplies, project *catalog.Project, version string, module *build.Module) error {
-	programs, manifests, err := s.Builder.Compile(ctx, module)
+	known, err := project.Resolve(version)
 	if err != nil {
+		return err
+	}
+	programs, manifests, err := s.Builder.Compile(ctx, module)
+	if _, compiler := errors.AsType[*proc.Error](err); compiler && known.Like != "" && ctx.Err() == nil {
+		return UnavailableError{fmt.Sprintf("%s %s does not build from its Go module: %s", project.Title, version, proc.Tail(proc.Complaint(err), 3))}
+	} else if err != nil {
 		return err
 	}
 	release := supplies.Releases[version]
@@ -77,10 +85,6 @@ func (s Supplier) addProgram(ctx context.Context, supplies *Supplies, project *c
 	roots := maps.Clone(s.Catalog.Images.Roots)
 	maps.Copy(roots, project.Build.Roots)
 	k := kitchen{s.Builder, roots, project.Files, programs, strings.NewReplacer("${version}", version)}
-	known, err := project.Find(version)
-	if err != nil {
-		return err
-	}
 	recipes := slices.Clone(project.Build.Images)
 	for i, recipe := range recipes {
 		if len(known.Env) > 0 && len(recipe.Programs) > 0 {

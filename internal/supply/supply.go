@@ -2,10 +2,12 @@
 package supply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/kuberepro/kuberepro/internal/build"
 	"github.com/kuberepro/kuberepro/internal/catalog"
@@ -17,8 +19,9 @@ import (
 // Request is what a cell asks for.
 type Request struct {
 	Cell     model.Cell
-	Versions []string // of the project, which its steps install
-	Images   []string // that its files name
+	Project  *catalog.Project // nil for a case about Kubernetes itself
+	Versions []string         // of the project, which its steps install
+	Images   []string         // that its files name
 }
 
 // Supplies is what a cell gets. It is plain data, so that a worker can be handed it.
@@ -38,6 +41,13 @@ type Release struct {
 	Program      string             `json:"program"`
 	Manifests    *catalog.Manifests `json:"manifests,omitempty"`
 	ManifestsDir string             `json:"manifestsDir,omitempty"`
+	Own          *OwnRelease        `json:"own,omitempty"`
+}
+
+// OwnRelease is where a release of a case folder's own project came from.
+type OwnRelease struct {
+	Address string   `json:"address"`
+	Files   []string `json:"files,omitempty"` // of the case, unless the address is a URL
 }
 
 // UnavailableError says that something is not to be had, which is no fault of the harness.
@@ -52,27 +62,42 @@ type Supplier struct {
 	Charts  ChartPolicy
 	// Download lets it ask upstream's repository for a chart that is not in the cache.
 	Download bool
+	// Local are images that come before any other of their names.
+	Local []image.Spec
 }
 
-// Cost ranks requests by how long they will take to supply.
+// unresolvedCost is above that of any release that has pins.
+const unresolvedCost = 1000
+
+// Cost ranks requests by how long they will take to supply. One that is not to be had is the quickest of all.
 func (s Supplier) Cost(r Request) (cost int) {
-	modules, _ := s.modules(r) // one that is not to be had is the quickest of all
-	for _, module := range modules {
-		cost += s.Builder.Cost(module)
+	if r.Project == nil || r.Project.Build == nil {
+		return 0
+	}
+	for _, version := range r.Versions {
+		if module, err := build.ReadPins(r.Project, version); err == nil {
+			cost += s.Builder.Cost(module)
+		} else if _, err := r.Project.Find(version); err != nil {
+			cost += unresolvedCost
+		}
 	}
 	return cost
 }
 
 // modules gives the pins of each version that has to be compiled.
-func (s Supplier) modules(r Request) (map[string]*build.Module, error) {
-	project, modules := s.Catalog.Projects[r.Cell.Project], map[string]*build.Module{}
-	if project == nil || project.Build == nil {
+func (s Supplier) modules(ctx context.Context, r Request) (map[string]*build.Module, error) {
+	modules := map[string]*build.Module{}
+	if r.Project == nil || r.Project.Build == nil {
 		return modules, nil
 	}
 	for _, version := range r.Versions {
-		module, err := build.ReadPins(project, version)
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, UnavailableError{fmt.Sprintf("%s %s has no build pins, so it needs source registry", project.Title, version)}
+		module, err := build.ReadPins(r.Project, version)
+		if _, unlisted := r.Project.Find(version); unlisted != nil {
+			if module, err = s.Builder.Pin(ctx, r.Project, version); err != nil {
+				return nil, cmp.Or[error](context.Cause(ctx), UnavailableError{fmt.Sprintf("%v; %v", err, unlisted)})
+			}
+		} else if errors.Is(err, fs.ErrNotExist) {
+			return nil, UnavailableError{fmt.Sprintf("%s %s has no build pins, so it needs source registry", r.Project.Title, version)}
 		} else if err != nil {
 			return nil, err
 		}
@@ -84,20 +109,27 @@ func (s Supplier) modules(r Request) (map[string]*build.Module, error) {
 // Gather builds whatever the cache lacks.
 func (s Supplier) Gather(ctx context.Context, r Request) (*Supplies, error) {
 	// First all that may be unavailable, so that nothing is built in vain.
-	modules, err := s.modules(r)
-	if err != nil {
-		return nil, err
-	}
 	packages, err := s.kubernetesPackages(r.Cell.Kubernetes)
 	if err != nil {
 		return nil, err
 	}
-	supplies, project := &Supplies{Releases: map[string]Release{}}, s.Catalog.Projects[r.Cell.Project]
-	if project != nil {
-		if err := s.addReleases(ctx, supplies, project, r.Versions); err != nil {
+	modules, err := s.modules(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	supplies := &Supplies{Releases: map[string]Release{}, Images: slices.Clone(s.Local)}
+	if project := r.Project; project != nil {
+		add := s.addReleases
+		if project.Own != nil {
+			add = s.addOwnReleases
+		}
+		if err := add(ctx, supplies, project, r.Versions); err != nil {
 			return nil, err
 		}
-		r.Images = append(r.Images, project.StandIns...)
+		r.Images = slices.Concat(r.Images, project.StandIns)
+		if project.Build == nil && len(project.StandIns) == 0 {
+			r.Images = append(r.Images, imagesOf(supplies.Releases)...)
+		}
 	}
 
 	if err := s.addCluster(ctx, supplies, r, packages); err != nil {
@@ -105,7 +137,7 @@ func (s Supplier) Gather(ctx context.Context, r Request) (*Supplies, error) {
 	}
 	for _, version := range r.Versions {
 		if module := modules[version]; module != nil {
-			if err := s.addProgram(ctx, supplies, project, version, module); err != nil {
+			if err := s.addProgram(ctx, supplies, r.Project, version, module); err != nil {
 				return nil, err
 			}
 		}

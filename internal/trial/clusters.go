@@ -30,7 +30,7 @@ func (t *trial) order(ctx context.Context) (*site, error) {
 	name := fmt.Sprintf("%s-%d", t.job.Prefix, s.number)
 	s.env = &scenario.Env{Cell: t.Cell, Mirror: images, Files: t.Files, Releases: t.job.Supplies.Releases, Secrets: t.secrets, Journal: t.bundle, Cluster: &cluster.Cluster{
 		Name: name, Dir: filepath.Join(t.job.StateDir, name), Engine: t.job.Engine, NodeImage: t.job.NodeImage,
-		Profile: t.Of.ProfileOrDefault(), Tunings: t.job.Tunings, Mirror: images,
+		Profile: t.Of.ClusterConfig(), Tunings: t.job.Tunings, Mirror: images,
 	}}
 	go func() {
 		defer close(s.made)
@@ -94,9 +94,17 @@ func (t *trial) leave(ctx context.Context) {
 	if !s.dumped {
 		s.dump(ctx, fmt.Sprint("cluster-", s.number), s.doubtful)
 	}
-	s.announce("deleting the cluster")
 	t.pulled = append(t.pulled, s.env.Mirror.Substitutions()...)
 	maps.Copy(t.digests, s.env.Mirror.Digests())
+	if s.keptFor != "" && ctx.Err() == nil {
+		s.announce("keeping the cluster")
+		err := t.keep(s)
+		if err == nil {
+			return
+		}
+		t.deleting.Go(func() error { return fmt.Errorf("keeping the cluster: %w", err) })
+	}
+	s.announce("deleting the cluster")
 	t.discard(s)
 }
 

@@ -35,6 +35,7 @@ func (t *trial) tryFixes(ctx context.Context) []model.FixResult {
 			if t.site != nil && tried.Outcome == model.FixError {
 				t.site.doubtful = true
 			}
+			t.considerKeeping(model.Result{Fixes: []model.FixResult{tried}}, "fix "+fix.Name+" is "+string(tried.Outcome))
 		}
 		results = append(results, tried)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/evidence"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/repro"
@@ -57,13 +56,13 @@ func (t *trial) describe(result model.Result) error {
 
 	setup := min(len(t.ran), len(t.Of.Setup))
 	ran := repro.Ran{
-		Case: t.Of, Result: result, Profile: cluster.ProfileText(t.Of.ProfileOrDefault()),
+		Case: t.Of, Result: result, Profile: t.Of.ClusterConfig(),
 		Setup: t.ran[:setup], Trigger: t.ran[setup:],
 	}
 	if slices.ContainsFunc(result.Fixes, func(fix model.FixResult) bool { return fix.Documented && len(fix.Steps) > 0 }) {
 		ran.Fix = &t.Of.Fixes[slices.IndexFunc(t.Of.Fixes, func(fix scenario.Fix) bool { return fix.Documented })]
 	}
-	script, err := repro.Script(ran, scenario.Env{Cell: t.Cell, Files: t.Files, Releases: t.job.Supplies.Releases, Secrets: t.secrets})
+	script, err := repro.Script(ran, &scenario.Env{Cell: t.Cell, Files: t.Files, Releases: t.job.Supplies.Releases, Secrets: t.secrets})
 	t.bundle.Script(script)
 	return err
 }

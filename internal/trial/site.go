@@ -25,14 +25,16 @@ type site struct {
 	ctx  context.Context
 	fail context.CancelCauseFunc
 
-	standing bool            // the symptom was the last thing seen, and no fix is in effect
-	undo     scenario.Steps  // what takes back the fix that is in effect
-	unfixed  []kube.Workload // the workloads just before the latest fix
+	triggered bool            // the latest steps were the trigger
+	standing  bool            // the symptom was the last thing seen, and no fix is in effect
+	undo      scenario.Steps  // what takes back the fix that is in effect
+	unfixed   []kube.Workload // the workloads just before the latest fix
 
 	ready     time.Time
 	performed []string         // the steps begun since the cluster was made, or since the latest fix began
 	latest    []model.Sighting // of the latest decision
 	dumped    bool             // nothing has been done since the latest dump
+	keptFor   string           // why it is to outlive the cell, if it is
 	doubtful  bool             // a fix ended in error here
 }
 
@@ -59,7 +61,13 @@ func (s *site) perform(purpose string, activity model.Activity, steps scenario.S
 		return nil
 	}
 	defer s.phase(activity)()
+	if s.trial.Of.InWholeSeconds() { // so that nothing from just before the mark is taken for new
+		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+	}
 	s.env.Mark()
+	if s.triggered = activity == model.Triggering; s.triggered {
+		s.env.OpenWindows(s.ctx, s.trial.Of.Watched(nil), 0, false)
+	}
 	for _, step := range steps {
 		described := s.env.Expand(step.String())
 		s.performed, s.dumped = append(s.performed, described), false
@@ -89,6 +97,12 @@ func (s *site) watch(purpose string, fix *scenario.Fix) (finding, error) {
 	s.announce(purpose + "watching")
 	defer s.phase(model.Watching)()
 	c := s.trial.Of
+	// With no trigger after a fix, what a window saw at once might be the symptom lingering.
+	var lingering time.Duration
+	if fix != nil && !s.triggered && !fix.NoTrigger {
+		lingering = c.Timing.WithDefaults().Within
+	}
+	s.env.OpenWindows(s.ctx, c.Watched(fix), lingering, true)
 	judge, start := model.NewJudge(c.Timing, fix != nil), time.Now()
 	for {
 		// Final is asked first, so that the checks after it see the final state and no earlier one.

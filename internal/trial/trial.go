@@ -30,7 +30,8 @@ type Job struct {
 	Engine      engine.Engine    `json:"engine"`
 	NodeImage   string           `json:"nodeImage"`
 	Tunings     []cluster.Tuning `json:"tunings"`
-	Ahead       bool             `json:"ahead"`    // the host has room for the cell's next cluster beside its current one
+	Ahead       bool             `json:"ahead"` // the host has room for the cell's next cluster beside its current one
+	Keep        Keep             `json:"keep"`
 	Prefix      string           `json:"prefix"`   // of the cell's cluster names
 	StateDir    string           `json:"stateDir"` // for its kubeconfigs and sockets
 	Bundle      string           `json:"bundle"`   // the folder of its evidence
@@ -41,6 +42,7 @@ type Hooks struct {
 	Progress func(doing string)
 	// Turn waits until the cell may make a cluster. Clusters that boot together only slow each other down.
 	Turn func(ctx context.Context) (done func(), err error)
+	Kept func(Kept)
 }
 
 type trial struct {
@@ -114,6 +116,7 @@ func (t *trial) judge(ctx context.Context, result *model.Result) {
 		s.dump(ctx, evidence.BeforeDir, result.Verdict == model.Error)
 		t.bundle.Observations(evidence.ObservationsFile, t.ID()+": "+string(result.Verdict), found.sightings)
 	}
+	t.considerKeeping(*result, "it is "+string(result.Verdict))
 	if result.Verdict == model.Reproduced {
 		result.Fixes = t.tryFixes(ctx)
 	}

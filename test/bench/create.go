@@ -74,7 +74,7 @@ func (b *bench) createOurs(ctx context.Context, item plan.Item) (float64, error)
 	name := job.Prefix + "-1"
 	c := &cluster.Cluster{
 		Name: name, Dir: filepath.Join(job.StateDir, name), Engine: job.Engine, NodeImage: job.NodeImage,
-		Profile: cluster.DefaultProfile, Tunings: job.Tunings, Mirror: images,
+		Tunings: job.Tunings, Mirror: images,
 	}
 	seconds, err := untilResolved(func() (string, error) {
 		if err := c.Create(ctx); err != nil {

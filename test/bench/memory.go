@@ -13,7 +13,7 @@ func watchMemory(pid int) (peak func() float64) {
 	stop, result := make(chan struct{}), make(chan float64)
 	go func() {
 		var most float64
-		for ticks := time.Tick(250 * time.Millisecond); ; most = max(most, heldBy(pid)) {
+		for ticks := time.Tick(time.Second); ; most = max(most, heldBy(pid)) {
 			select {
 			case <-ticks:
 			case <-stop:

@@ -7,8 +7,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/kuberepro/kuberepro/e2e/internal/web"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/web"
 )
 
 func TestRefreshIsPressedWhenThereIsNoTreeYet(t *testing.T) {

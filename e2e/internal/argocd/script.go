@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/kuberepro/kuberepro/e2e/internal/web"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 	"github.com/kuberepro/kuberepro/internal/script"
+	"github.com/kuberepro/kuberepro/internal/web"
 )
 
 const helpers = `# as_admin ARGUMENT...: web, after logging in to Argo CD.

@@ -10,8 +10,8 @@ import (
 	"github.com/coder/websocket/wsjson"
 	. "github.com/onsi/gomega"
 
-	"github.com/kuberepro/kuberepro/e2e/internal/web"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/web"
 )
 
 // terminal prompts, sends one reply to what is typed, and drops the connection. Without a reply it only drops.

@@ -8,8 +8,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/kuberepro/kuberepro/e2e/internal/web"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/web"
 )
 
 // The probes' own logic, against servers that misbehave in the ways that look like silence.

@@ -1,4 +1,4 @@
-// Package web is what the probes of the projects' HTTP APIs share.
+// Package web probes HTTP servers in a cluster: the general check, and what the probes of the projects' own APIs share.
 package web
 
 import (
@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/kube"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 )
@@ -51,7 +52,7 @@ func (s Server) Observe(ctx context.Context, env *scenario.Env, probe func(*Site
 	if err != nil {
 		return model.Failed(err)
 	}
-	pod, err := env.Cluster.Kube.ReadyPod(ctx, service.Namespace, labels.FormatLabels(service.Spec.Selector))
+	pod, err := env.Cluster.Kube.ReadyPod(ctx, kube.Query{Namespace: service.Namespace, Selector: labels.FormatLabels(service.Spec.Selector)})
 	if err != nil {
 		return model.Failed(err)
 	}

@@ -1,0 +1,65 @@
+package bisect
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+func TestTheAnswerIsAsNarrowAsTheJudgedVersionsAllow(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g, n := NewWithT(t), rapid.IntRange(2, 40).Draw(t, "versions")
+		var all []string
+		for i := range n {
+			all = append(all, fmt.Sprintf("1.%d.0", i))
+		}
+		if rapid.Bool().Draw(t, "a fix, not a regression") {
+			slices.Reverse(all)
+		}
+		firstBad, broken := rapid.IntRange(1, n-1).Draw(t, "turn"), rapid.SliceOfN(rapid.Bool(), n, n).Draw(t, "cannot be judged")
+		broken[0], broken[n-1] = false, false
+		var asked []string
+		judged := 0
+		answer, err := Search(Between(all[0], all[n-1], append([]string{"0.1.0", "9.0.0"}, all...)), func(version string) (model.Verdict, string, error) {
+			g.Expect(asked).NotTo(ContainElement(version))
+			asked = append(asked, version)
+			i := slices.Index(all, version)
+			if broken[i] {
+				return model.NotRun, "", nil
+			}
+			judged++
+			return map[bool]model.Verdict{true: model.Reproduced, false: model.NotAffected}[i >= firstBad], "", nil
+		})
+		good, bad := firstBad-1, firstBad
+		for broken[good] {
+			good--
+		}
+		for broken[bad] {
+			bad++
+		}
+		g.Expect([]string{answer.Good, answer.Bad}, err).To(Equal([]string{all[good], all[bad]}))
+		g.Expect(answer.Skipped).To(HaveLen(bad - good - 1))
+		g.Expect(judged).To(BeNumerically("<=", 2+bits.Len(uint(n))))
+	})
+}
+
+func TestAnEndThatIsNotAsGivenEndsTheSearch(t *testing.T) {
+	_, err := Search([]string{"1.0.0", "1.1.0", "2.0.0"}, func(string) (model.Verdict, string, error) { return model.Reproduced, "", nil })
+	NewWithT(t).Expect(err).To(MatchError("1.0.0 was given as good, and is reproduced"))
+}
+
+func TestTheAnswerSaysHowNarrowItIs(t *testing.T) {
+	for want, answer := range map[string]Answer{
+		"^last good 1.2.9, first bad 1.2.10\n.*exact":             {Good: "1.2.9", Bad: "1.2.10"},
+		"^last bad 1.29.4, first good 1.30.3\n.*were not run":     {Good: "1.30.3", Bad: "1.29.4"},
+		"could not be judged:\n  1.2.1: not-run: it has no pins$": {Good: "1.2.0", Bad: "1.2.2", Skipped: []Skip{{"1.2.1", model.NotRun, "it has no pins"}}},
+	} {
+		NewWithT(t).Expect(answer.String()).To(MatchRegexp(want))
+	}
+}

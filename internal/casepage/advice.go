@@ -1,0 +1,35 @@
+package casepage
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+)
+
+// Advice is what someone who may have the case's bug needs to know, for a terminal.
+func Advice(c scenario.Case, matched []string, runAs string) string {
+	var text strings.Builder
+	line := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(&text, "  %-9s %s\n", label, value)
+		}
+	}
+	fmt.Fprintf(&text, "%s: %s\n", c.Name, c.Title)
+	line("report", c.Report)
+	line("matched", strings.Join(matched, " + "))
+	line("cause", strings.TrimSpace(c.Why+map[bool]string{false: " (Inferred: it may not be yours.)"}[c.Cause == model.Confirmed]))
+	for _, cures := range []bool{true, false} {
+		for _, fix := range c.Fixes {
+			switch outcome := fix.Expected(c.Cells()[0]).Is; {
+			case cures && outcome == model.Recovered:
+				line("cure", strings.TrimSuffix(fix.Name+": "+fix.About, ": "))
+			case !cures && outcome != model.Recovered && outcome != model.Unavailable:
+				line("no cure", strings.TrimSuffix(fmt.Sprintf("%s (%s): %s", fix.Name, outcome, fix.About), ": "))
+			}
+		}
+	}
+	line("see it", "kuberepro run "+runAs)
+	return text.String()
+}

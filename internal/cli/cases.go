@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/casefile"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/scenario"
+)
+
+// isFolder tells a path from a case's name. A built-in name wins, so a folder of that name is written ./NAME.
+func (a *app) isFolder(arg string) bool {
+	if slices.ContainsFunc(a.suite.Cases, func(c scenario.Case) bool { return c.Name == arg }) {
+		return false
+	}
+	_, err := os.Stat(arg)
+	return err == nil || strings.ContainsRune(arg, os.PathSeparator)
+}
+
+// withFolders gives the suite with the cases of the folders among the arguments, and every argument's case name.
+// It prints all that is wrong with the folders.
+func (a *app) withFolders(args []string, log io.Writer) (suite scenario.Suite, names []string, err error) {
+	suite, from := a.suite, map[string]string{}
+	for _, arg := range args {
+		name := arg
+		if a.isFolder(arg) {
+			loaded := casefile.Open(arg, a.known)
+			if printFaults(log, loaded.Faults); loaded.Faults.Fatal() {
+				err = errors.Join(err, fmt.Errorf("the case in %s is invalid", arg))
+				continue
+			}
+			name, suite = loaded.Case.Name, suite.With(loaded.Case, loaded.Folder)
+		}
+		if other, twice := from[name]; twice && other != arg {
+			err = errors.Join(err, fmt.Errorf("%s and %s are both the case %s; give one another name", other, arg, name))
+		}
+		names, from[name] = append(names, name), arg
+	}
+	return suite, names, err
+}
+
+func printFaults(w io.Writer, faults casefile.Faults) {
+	for _, fault := range faults {
+		fmt.Fprintln(w, model.Printable(fault.String()))
+	}
+}
+
+// plan lists the cells of a selection whose cases may be folders.
+func (a *app) plan(selection plan.Selection, log io.Writer) ([]plan.Item, error) {
+	suite, names, err := a.withFolders(selection.Cases, log)
+	if err != nil {
+		return nil, err
+	}
+	selection.Cases = names
+	return plan.Make(suite, a.known, selection)
+}

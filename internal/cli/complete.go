@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/plan"
+)
+
+// completeCases offers the built-in cases, and folders once what is typed fits none of them.
+func (a *app) completeCases(_ *cobra.Command, _ []string, typed string) (names []string, _ cobra.ShellCompDirective) {
+	for _, c := range a.suite.Cases {
+		if strings.HasPrefix(c.Name, typed) {
+			names = append(names, cobra.CompletionWithDesc(c.Name, c.Title))
+		}
+	}
+	if len(names) == 0 {
+		return nil, cobra.ShellCompDirectiveFilterDirs
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeFlags gives each flag of every command its values, by the flag's name.
+func (a *app) completeFlags(root *cobra.Command) {
+	from := func(values func(known *catalog.Catalog, cases []string) []string) cobra.CompletionFunc {
+		return func(_ *cobra.Command, cases []string, _ string) ([]string, cobra.ShellCompDirective) {
+			known, err := catalog.Load()
+			if err != nil {
+				return nil, cobra.ShellCompDirectiveError
+			}
+			return model.SortVersions(values(known, cases)), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+		}
+	}
+	kubernetes := func(known *catalog.Catalog, _ []string) []string { return known.KubernetesVersions() }
+	versions := func(known *catalog.Catalog, cases []string) (all []string) {
+		for _, c := range a.suite.Cases {
+			if project := known.Projects[c.Project]; project != nil && (len(cases) == 0 || slices.Contains(cases, c.Name)) {
+				all = append(all, project.VersionNames()...)
+			}
+		}
+		return all
+	}
+	either := from(func(known *catalog.Catalog, cases []string) []string {
+		return append(versions(known, cases), kubernetes(known, cases)...)
+	})
+	fixed := func(values ...string) cobra.CompletionFunc {
+		return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+	}
+	folders := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+	for name, complete := range map[string]cobra.CompletionFunc{
+		"version": from(versions), "k8s": from(kubernetes), "good": either, "bad": either, "out": folders, "case": folders,
+		"tier": fixed(plan.Quick, plan.Full), "keep": fixed(keepChoices...), "charts": fixed(chartChoices...), "source": fixed("auto", "build"),
+	} {
+		for _, cmd := range root.Commands() {
+			_ = cmd.RegisterFlagCompletionFunc(name, complete) // it fails for a command without the flag
+		}
+	}
+}

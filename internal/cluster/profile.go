@@ -1,0 +1,81 @@
+package cluster
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kuberepro/kuberepro/clusters"
+	"github.com/kuberepro/kuberepro/internal/suggest"
+)
+
+const mostNodes = 8
+
+// Profile gives a file of clusters/profiles, by its name without the extension. The empty name has one node.
+func Profile(name string) (string, error) {
+	data, err := clusters.FS.ReadFile("profiles/" + cmp.Or(name, "single") + ".yaml")
+	if err != nil {
+		files, _ := fs.Glob(clusters.FS, "profiles/*.yaml")
+		for i, file := range files {
+			files[i] = strings.TrimSuffix(path.Base(file), ".yaml")
+		}
+		return "", suggest.Unknown("cluster profile", name, files)
+	}
+	return string(data), nil
+}
+
+// ValidateProfile refuses a configuration of kind that would reach the host, or that a sealed cluster cannot have.
+func ValidateProfile(text string) error {
+	var config v1alpha4.Cluster
+	if err := yaml.UnmarshalStrict([]byte(text), &config); err != nil {
+		return err
+	}
+	var errs []error
+	refuse := func(present bool, what string) {
+		if present {
+			errs = append(errs, errors.New("a case's kind configuration cannot have "+what))
+		}
+	}
+	controlPlanes := 0
+	for _, node := range config.Nodes {
+		refuse(len(node.ExtraMounts) > 0, "extraMounts, which would read the host's files")
+		refuse(len(node.ExtraPortMappings) > 0, "extraPortMappings; an http check needs none")
+		refuse(node.Image != "", "an image; the case's Kubernetes versions choose it")
+		if node.Role != v1alpha4.WorkerRole {
+			controlPlanes++
+		}
+	}
+	refuse(config.Name != "", "a name")
+	refuse(len(config.Nodes) > 0 && controlPlanes != 1, "any number of control planes but one")
+	refuse(len(config.Nodes) > mostNodes, fmt.Sprint("more than ", mostNodes, " nodes"))
+	config.Networking.KubeProxyMode, config.Networking.ServiceSubnet = "", ""
+	refuse(!reflect.DeepEqual(config.Networking, v1alpha4.Networking{}), "any networking but kubeProxyMode and serviceSubnet")
+	return errors.Join(errs...)
+}
+
+// load reads a configuration, with the settings that a built node needs.
+func load(text string) (*v1alpha4.Cluster, error) {
+	built, err := clusters.FS.ReadFile("built-node.yaml")
+	config := &v1alpha4.Cluster{}
+	if err := errors.Join(err, ValidateProfile(text), yaml.UnmarshalStrict(built, config)); err != nil {
+		return nil, err
+	}
+	patches := slices.Clone(config.KubeadmConfigPatches)
+	config.KubeadmConfigPatches = nil
+	if err := yaml.UnmarshalStrict([]byte(text), config); err != nil {
+		return nil, err
+	}
+	config.KubeadmConfigPatches = append(patches, config.KubeadmConfigPatches...)
+	if len(config.Nodes) == 0 {
+		config.Nodes = []v1alpha4.Node{{Role: v1alpha4.ControlPlaneRole}}
+	}
+	return config, nil
+}

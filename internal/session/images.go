@@ -1,0 +1,45 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/name"
+
+	"github.com/kuberepro/kuberepro/internal/engine"
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// Swap is a local image that clusters get in place of another.
+type Swap struct{ Name, Ref string }
+
+// ParseSwap reads NAME=REF. A name without a tag stands for every tag.
+func ParseSwap(text string) (Swap, error) {
+	named, ref, _ := strings.Cut(text, "=")
+	if _, err := name.ParseReference(named); err != nil || ref == "" {
+		return Swap{}, fmt.Errorf("--image is %q; write NAME=REF, such as quay.io/argoproj/argocd=argocd:patched", text)
+	}
+	return Swap{named, ref}, nil
+}
+
+func (s Swap) detail() string { return "the local image " + s.Ref }
+
+// PulledIn reports whether a cell's cluster ran the image.
+func (s Swap) PulledIn(cell model.Result) bool {
+	return slices.ContainsFunc(cell.Substitutions, func(sub model.Substitution) bool {
+		return sub.Kind == model.LocalImage && strings.HasSuffix(sub.Detail, ": "+s.detail())
+	})
+}
+
+// Swap has every later cell's mirror serve the image.
+func (s *Session) Swap(ctx context.Context, swap Swap) error {
+	spec, err := s.supplier.Builder.LocalImage(ctx, swap.Ref, []string{s.Engine.Program, engine.Docker, engine.Podman})
+	if err != nil {
+		return fmt.Errorf("--image: %w", err)
+	}
+	spec.Names, spec.Substitution = []string{swap.Name}, &model.Substitution{Kind: model.LocalImage, Detail: swap.detail()}
+	s.supplier.Local = append(s.supplier.Local, spec)
+	return nil
+}

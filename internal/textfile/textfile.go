@@ -1,0 +1,44 @@
+// Package textfile turns what people save or paste into plain text.
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Read reads everything, unless that is more than limit bytes.
+func Read(r io.Reader, limit int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("it is larger than %s, which is the limit", humanize.IBytes(uint64(limit)))
+	}
+	return data, err
+}
+
+// Lenient decodes by the byte order mark, if there is one, and ends every line with a line feed.
+func Lenient(data []byte) string {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // what cannot be decoded is replaced
+	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(decoded))
+}
+
+// Decode is Lenient for a file in which every character counts. It refuses to guess an encoding.
+func Decode(data []byte) (string, error) {
+	text := Lenient(data)
+	if strings.Contains(text, "\x00") {
+		return "", errors.New("it has NUL bytes, as UTF-16 without a byte order mark has; save it as UTF-8")
+	}
+	for i, line := range bytes.Split([]byte(text), []byte("\n")) {
+		if !utf8.Valid(line) {
+			return "", fmt.Errorf("line %d: it is not UTF-8; save the file as UTF-8", i+1)
+		}
+	}
+	return text, nil
+}

@@ -1,0 +1,3 @@
+image: busybox:1
+greeting: none
+probePort: 8080

@@ -1,0 +1,1 @@
+probePort: 9
