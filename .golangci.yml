@@ -34,6 +34,7 @@ linters:
             - github.com/kuberepro/kuberepro/internal/markdown
             - github.com/kuberepro/kuberepro/internal/matrix
             - github.com/kuberepro/kuberepro/internal/model
+            - github.com/kuberepro/kuberepro/internal/wholefile
         helm-in-one-package:
           files: ["!**/internal/helm/*.go"]
           deny: [{pkg: helm.sh/helm, desc: go through internal/helm}]

@@ -110,6 +110,7 @@ standIns:
     about: Debian's nginx 1.22
   - names: [kuberepro.invalid/git]
     root: git
+    official: docker.io/library/buildpack-deps:bookworm-scm
     about: Debian's git, as the server of the git step
   - names: [registry.k8s.io/kubectl, docker.io/bitnami/kubectl, docker.io/buoyantio/kubectl, k8s.gcr.io/hyperkube]
     root: base

@@ -57,11 +57,16 @@ type finished struct {
 // run runs cells to their end, and makes sure that they left no cluster.
 func run(t *testing.T, args ...string) finished {
 	t.Helper()
+	return runWith(t, nil, args...)
+}
+
+func runWith(t *testing.T, env []string, args ...string) finished {
+	t.Helper()
 	before := clustersNow(t)
 	f := finished{folder: t.TempDir()}
 	cmd := command(t, append([]string{"run", "--out", f.folder}, args...)...)
 	var output bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd.Stdout, cmd.Stderr, cmd.Env = &output, &output, append(cmd.Env, env...)
 	_ = cmd.Run() // the exit code is the answer
 	f.code, f.output = cmd.ProcessState.ExitCode(), output.String()
 	t.Log("kuberepro run " + strings.Join(args, " ") + "\n" + f.output)

@@ -25,6 +25,14 @@ if [[ -e /proc/net/if_inet6 ]]; then
 fi
 # Docker's resolver listens inside the node and forwards questions from outside it.
 iptables -w -t mangle -I INPUT -d 127.0.0.11 -j DROP
+# CoreDNS on an official node forwards to this file's server, and stops if that is on loopback. This one is refused at once.
+grep -qx 'nameserver 127.0.0.1' /etc/resolv.conf || echo 'nameserver 192.0.2.1' >/etc/resolv.conf
+
+# The containerd of the oldest official nodes has no default for all registries.
+for registry in docker.io quay.io ghcr.io gcr.io k8s.gcr.io registry.k8s.io public.ecr.aws; do
+  mkdir -p "/etc/containerd/certs.d/$registry"
+  cp /kuberepro/hosts.toml "/etc/containerd/certs.d/$registry/"
+done
 
 # With no resolver, the nodes meet in a shared folder.
 read -r _ _ _ cidr _ < <(ip -4 -oneline address show dev eth0)
@@ -42,8 +50,9 @@ for index in "${!peers[@]}"; do
   [[ $name != "$HOSTNAME" ]] || continue
   echo "$address $name" >>/etc/hosts
   for table in mangle filter; do
-    iptables -w -t $table -I SEAL -d "$address,$pods" -j RETURN
+    iptables -w -t $table -I SEAL -d "$address,10.244.0.0/16" -j RETURN
   done
 done
-# Without a route of its own, a pod's address must not fall to the default route.
+# An official node's network plugin chooses the ranges itself, so all pods' are let through.
+# Without a route to a node of the cluster, such an address must not fall to the default route.
 ip route replace unreachable 10.244.0.0/16

@@ -2,7 +2,7 @@
 # None may change what a workload sees of Kubernetes: back-offs, probes and grace periods stay as they are.
 #
 # patches are kind's kubeadmConfigPatches; from Kubernetes 1.36 kind writes extraArgs in another form.
-# mounts put a file of this folder into the nodes.
+# mounts put a file of this folder into the nodes. builtOnly keeps a tuning from official node images.
 
 - about: the controller manager and the scheduler elect no leader, and have no client rate limit to speak of
   kubernetes: "<1.36"
@@ -29,6 +29,7 @@
       etcd: {local: {extraArgs: {unsafe-no-fsync: "true"}}}
 
 - about: image layers are unpacked once, and shared read-only
+  builtOnly: true
   sharesLayers: true
   mounts:
     /usr/local/lib/kuberepro/layers.sh: layers.sh
@@ -36,6 +37,7 @@
 
 # An old controller manager sleeps 10 s before it starts on this. A built node chooses its own range.
 - about: the controller manager gives nodes no pod range
+  builtOnly: true
   kubernetes: "<1.27"
   patches:
     - |
@@ -61,6 +63,7 @@
 
 # The controller manager then starts before it may read what it would look up, and has that in files anyway.
 - about: kubeadm's phases run in an order in which nothing backs off, and there is one CoreDNS, probed every second
+  builtOnly: true
   kubernetes: "<1.36"
   patches:
     - |

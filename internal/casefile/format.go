@@ -52,16 +52,18 @@ type text struct {
 type project struct {
 	place
 	Name      string `key:"name!" short:"or" doc:"Lower-case words joined by hyphens."`
-	Chart     *chart `key:"chart" doc:"Its chart: a folder of the case, the URL of an archive, or a place in git."`
+	Chart     *chart `key:"chart" doc:"Its chart: a folder of the case, the URL of an archive, a place in git, or a name in a Helm repository or a registry."`
 	Manifests string `key:"manifests" doc:"Its manifests: a file of the case, or a URL. It may hold ${version}."`
 	Namespace string `key:"namespace" doc:"Where it is installed. By default the one that has its name."`
 }
 
 type chart struct {
 	place
-	Path string `key:"path" short:"or" doc:"A folder of the case, a URL, or with git a folder of the repository. Without git it may hold ${version}."`
-	Git  string `key:"git" doc:"The repository's URL."`
-	Ref  string `key:"ref" doc:"Its tag, such as v${version}."`
+	Path       string `key:"path" short:"or" doc:"A folder of the case, a URL, or with git a folder of the repository. Without git it may hold ${version}."`
+	Git        string `key:"git" doc:"The repository's URL."`
+	Ref        string `key:"ref" doc:"Its tag, such as v${version}."`
+	Repository string `key:"repository" doc:"A Helm repository's URL, or oci://HOST/PATH."`
+	Name       string `key:"name" doc:"The chart's name there. By default the project's."`
 }
 
 type span struct {

@@ -67,6 +67,10 @@ func (l *loader) findProject(p *project, versions []string) *catalog.Project {
 		l.faults.add(p.of("manifests"), "a project has a chart or manifests, not both")
 	case p.Chart == nil:
 		own.Own, own.Manifests = l.own(p.of("manifests"), catalog.Own{Address: p.Manifests}, versions), &catalog.Manifests{Namespace: l.ownHome}
+	case p.Chart.Repository != "":
+		l.chartInRepository(own, p.Chart)
+	case p.Chart.Name != "":
+		l.faults.add(p.Chart.of("name"), "a name is for a chart in a repository; add repository")
 	case p.Chart.Git == "":
 		own.Own = l.own(p.Chart.line, catalog.Own{Address: p.Chart.Path, IsChart: true}, versions)
 	default:
@@ -106,6 +110,21 @@ func (l *loader) chartInGit(own *catalog.Project, c *chart) {
 		l.faults.add(c.of("ref"), "ref must be a tag with ${version} in it, such as v${version}")
 	}
 	own.Chart = catalog.ChartRepo{Git: c.Git, Ref: strings.ReplaceAll(c.Ref, "${version}", "${chart}"), Path: l.local(c.of("path"), cmp.Or(c.Path, "."))}
+	versionsAreCharts(own)
+}
+
+func (l *loader) chartInRepository(own *catalog.Project, c *chart) {
+	own.Chart = catalog.ChartRepo{Repository: c.Repository, Name: cmp.Or(c.Name, own.Name)}
+	if _, oci := own.Chart.OCI(); !oci && !(catalog.Own{Address: c.Repository}).IsURL() {
+		l.faults.add(c.of("repository"), "repository must start with https://, http:// or oci://")
+	}
+	if c.Git+c.Ref+c.Path != "" {
+		l.faults.add(c.of("repository"), "a chart in a repository has no git, ref or path; name it with name")
+	}
+	versionsAreCharts(own)
+}
+
+func versionsAreCharts(own *catalog.Project) {
 	for i, version := range own.Versions {
 		own.Versions[i].Chart = &catalog.Chart{Version: version.Version}
 	}

@@ -27,7 +27,7 @@ func (l *loader) inspect(file string, firstLine int, text string) {
 		}
 		for _, ref := range image.NamedIn(line) {
 			if strings.Contains(line, "image") && !strings.ContainsAny(ref, "${") && !l.canHave(ref) {
-				warn("no image is built for %s, so a pod that needs it makes the cell an error; give it with --image %[1]s=YOURS", ref)
+				warn("no image is built for %s, so a pod that needs it makes the cell an error unless the source is registry; or give it with --image %[1]s=YOURS", ref)
 			}
 		}
 	}

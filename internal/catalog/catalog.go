@@ -18,6 +18,9 @@ import (
 	"github.com/kuberepro/kuberepro/internal/suggest"
 )
 
+// Latest stands for the newest release.
+const Latest = "latest"
+
 // Catalog is all that cells can be made of.
 type Catalog struct {
 	Projects   map[string]*Project
@@ -30,7 +33,11 @@ type Catalog struct {
 type CondaRelease struct {
 	Version string            `json:"version"`
 	Conda   map[string]string `json:"conda"`
+	Node    string            `json:"node"` // for Kubernetes, the digest of kind's official image
 }
+
+// NodeImage names kind's official image of a Kubernetes release.
+func (r CondaRelease) NodeImage() string { return "docker.io/kindest/node:v" + r.Version }
 
 // Load reads the catalog that is built into the binary.
 func Load() (*Catalog, error) {
@@ -113,12 +120,12 @@ func (c *Catalog) BugReport(project string) issue.Template {
 	return nil
 }
 
-// FindKubernetes finds a version, written with or without a v. A minor version means its newest known patch.
+// FindKubernetes finds a version, written with or without a v. A minor version means its newest known patch, and latest the newest of all.
 func (c *Catalog) FindKubernetes(version string) (CondaRelease, error) {
 	wanted := strings.TrimPrefix(version, "v")
 	var matches []CondaRelease
 	for _, release := range c.Kubernetes {
-		if release.Version == wanted || strings.Count(wanted, ".") == 1 && strings.HasPrefix(release.Version, wanted+".") {
+		if wanted == Latest || release.Version == wanted || strings.Count(wanted, ".") == 1 && strings.HasPrefix(release.Version, wanted+".") {
 			matches = append(matches, release)
 		}
 	}

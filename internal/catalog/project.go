@@ -43,11 +43,20 @@ func (o Own) IsURL() bool {
 	return strings.HasPrefix(o.Address, "https://") || strings.HasPrefix(o.Address, "http://")
 }
 
-// ChartRepo is where a chart is in git. ${chart} in the ref is the chart's version.
+// ChartRepo is where a chart is: in git, where ${chart} in the ref is the chart's version, or else by name in a Helm repository or a registry.
 type ChartRepo struct {
 	Git  string `json:"git"`
 	Ref  string `json:"ref"`
 	Path string `json:"path"`
+
+	Repository string `json:"repository"` // https://… or oci://…
+	Name       string `json:"name"`
+}
+
+// OCI gives the chart's repository in a registry, if that is where it is.
+func (c ChartRepo) OCI() (repository string, ok bool) {
+	repository, ok = strings.CutPrefix(c.Repository, "oci://")
+	return strings.TrimSuffix(repository, "/") + "/" + c.Name, ok
 }
 
 // Manifests says how a project installs without a chart.
@@ -57,7 +66,8 @@ type Manifests struct {
 	Resources []string `json:"resources"` // files or kustomizations, in upstream's manifests folder
 	Retag     []string `json:"retag"`     // images that those files name with the tag "latest"
 	// ServerSide is the range of versions whose manifests kubectl can apply only server-side.
-	ServerSide string `json:"serverSide"`
+	ServerSide string   `json:"serverSide"`
+	Patches    []string `json:"patches"` // strategic merge patches that every install gets
 }
 
 // NeedServerSide reports whether a version's manifests must be applied server-side.
@@ -84,6 +94,9 @@ type Version struct {
 	Version string `json:"version"`
 	Program string `json:"program"` // if it differs from the version
 	Chart   *Chart `json:"chart"`
+	// Resources replace the project's usual ones, and Patches are added to its.
+	Resources []string `json:"resources"`
+	Patches   []string `json:"patches"`
 	// Env is what the built images of this version need beyond their recipes, and Why is the reason.
 	Env []string `json:"env"`
 	Why string   `json:"why"`
@@ -101,7 +114,7 @@ type Chart struct {
 
 // validate finds what is missing or misnamed before a build runs into it.
 func (p *Project) validate(shared map[string]Root) error {
-	if p.Title == "" || len(p.Versions) == 0 || p.Manifests == nil && p.Chart.Git == "" {
+	if p.Title == "" || len(p.Versions) == 0 || p.Manifests == nil && p.Chart == (ChartRepo{}) {
 		return errors.New("a project needs a title, versions, and manifests or a chart")
 	}
 	for _, v := range p.Versions {
@@ -156,7 +169,7 @@ func (p *Project) Resolve(version string) (Version, error) {
 	names := model.SortVersions(append(p.VersionNames(), version))
 	i := slices.Index(names, version)
 	like, _ := p.Find(slices.Delete(names, i, i+1)[max(0, i-1)])
-	unlisted := Version{Version: version, Like: like.Version, Env: like.Env, Why: like.Why}
+	unlisted := Version{Version: version, Like: like.Version, Resources: like.Resources, Env: like.Env, Why: like.Why}
 	if like.Chart != nil && like.Chart.Version == like.Version && p.Build == nil { // its versions are its chart's
 		unlisted.Chart = &Chart{ChartRepo: like.Chart.ChartRepo, Version: version}
 	}
@@ -172,8 +185,26 @@ func (p *Project) VersionNames() []string {
 	return names
 }
 
+// ManifestsOf says how a release installs without a chart, if it can.
+func (p *Project) ManifestsOf(v Version) *Manifests {
+	if p.Manifests == nil {
+		return nil
+	}
+	own := *p.Manifests
+	if own.Patches = slices.Concat(own.Patches, v.Patches); len(v.Resources) > 0 {
+		own.Resources = v.Resources
+	}
+	return &own
+}
+
 // Upstream says where a release's chart is.
 func (p *Project) Upstream(chart Chart) ChartRepo {
+	if chart.Repository != "" {
+		return chart.ChartRepo
+	}
+	if p.Chart.Repository != "" && chart.Git == "" {
+		return p.Chart
+	}
 	return ChartRepo{
 		Git:  cmp.Or(chart.Git, p.Chart.Git),
 		Ref:  strings.ReplaceAll(cmp.Or(chart.Ref, p.Chart.Ref), "${chart}", chart.Version),

@@ -132,6 +132,11 @@ func (a *app) bisect(cmd *cobra.Command, args []string, f bisectFlags) error {
 	if err != nil {
 		return err
 	}
+	f.jobs = 1
+	checked, err := f.check()
+	if err != nil {
+		return err
+	}
 	if f.dryRun {
 		fmt.Fprintf(cmd.OutOrStdout(), "%s, from good to bad: %s\n", x.what, strings.Join(line, ", "))
 		return nil
@@ -139,8 +144,11 @@ func (a *app) bisect(cmd *cobra.Command, args []string, f bisectFlags) error {
 
 	var answer bisect.Answer
 	var errSearch error
-	f.jobs = 1
-	_, err = a.withRunner(cmd, f.runFlags, len(line), func(r *runner.Runner) (results model.Results, trouble error) {
+	for _, version := range line {
+		item, _, _ := x.cell(version) // each has been checked
+		checked.options.Kubernetes = append(checked.options.Kubernetes, item.Kubernetes)
+	}
+	_, err = a.withRunner(cmd, checked, len(line), func(r *runner.Runner) (results model.Results, trouble error) {
 		answer, errSearch = bisect.Search(line, func(version string) (model.Verdict, string, error) {
 			item, _, err := x.cell(version)
 			if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/cache"
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/charts"
+	"github.com/kuberepro/kuberepro/internal/session"
 )
 
 // withCache gives a command the cache.
@@ -72,7 +73,7 @@ func (a *app) pruneCommand() *cobra.Command {
 			return failed(printEntries(a.out(cmd), removed, "removed"))
 		}),
 	}
-	cmd.Flags().DurationVar(&unused, "unused", 30*24*time.Hour, "remove built entries that have not been used for this long")
+	cmd.Flags().DurationVar(&unused, "unused", 30*24*time.Hour, "remove the entries, other than charts, that have not been used for this long")
 	cmd.Flags().BoolVar(&all, "all", false, "remove every entry, imported charts too")
 	return cmd
 }
@@ -98,9 +99,13 @@ func (a *app) importCommand() *cobra.Command {
 				return failed(err)
 			}
 			defer release()
+			supplier, err := session.Supplier(a.known, session.Options{})
+			if err != nil {
+				return err
+			}
 			var errs []error
 			for _, chart := range wanted {
-				if _, err := (charts.Store{Cache: store, Project: project}).Import(cmd.Context(), chart, from); err != nil {
+				if _, err := (charts.Store{Cache: store, Project: project, Registries: supplier.Registries}).Import(cmd.Context(), chart, from); err != nil {
 					errs = append(errs, err)
 				} else {
 					fmt.Fprintf(a.out(cmd), "%s chart %s is in the cache\n", project.Title, chart.Version)
@@ -109,7 +114,7 @@ func (a *app) importCommand() *cobra.Command {
 			return failed(errors.Join(errs...))
 		}),
 	}
-	cmd.Flags().StringVar(&from, "from", "", "a git URL, a local git repository or a chart's folder (default upstream's repository)")
+	cmd.Flags().StringVar(&from, "from", "", "a git URL, a local git repository, or a chart's folder or archive (default upstream's repository)")
 	return cmd
 }
 

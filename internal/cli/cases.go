@@ -35,6 +35,7 @@ func (a *app) withFolders(args []string, log io.Writer) (suite scenario.Suite, n
 				err = errors.Join(err, fmt.Errorf("the case in %s is invalid", arg))
 				continue
 			}
+			loaded.Folder.Given = arg
 			name, suite = loaded.Case.Name, suite.With(loaded.Case, loaded.Folder)
 		}
 		if other, twice := from[name]; twice && other != arg {

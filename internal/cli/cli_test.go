@@ -12,6 +12,7 @@ import (
 	"github.com/kuberepro/kuberepro/e2e"
 	"github.com/kuberepro/kuberepro/internal/evidence"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/plan"
 )
 
 // call runs the command on a machine that has no programs at all, so that it can make no cluster.
@@ -34,7 +35,14 @@ func TestWrongCallsAreRefusedAtOnce(t *testing.T) {
 		"run --k8s 1.34.9":                             "nearest known: 1.34.3",
 		"run --jobs 0":                                 "at least 1",
 		"run --source biuld":                           "nearest known: build",
-		"run --source registry":                        "cannot pull official images",
+		"run --shard 3/2":                              "write I/N",
+		"run --shard 1/9":                              "there are only 5 cells",
+		"run --plan absent.json":                       "no such file",
+		"run --plan absent.json --tier full":           "the plan chooses the cells",
+		"run --plan ../../reports/results.json":        "is no plan",
+		"run --lock ../../LICENSE":                     "line 2 is not JSON",
+		"run argocd-14819 --version latest":            "source build asks only package registries",
+		"list --shards 0":                              "write auto, or a number from 1 to 256",
 		"run --charts upstrm":                          "nearest known: upstream",
 		"run --frobnicate":                             "unknown flag",
 		"run --out " + used:                            "overwrites nothing",
@@ -72,7 +80,7 @@ func TestTheQuickTierIsTheFiveReports(t *testing.T) {
 	g := NewWithT(t)
 	code, stdout, stderr := call(t, "list --json")
 	g.Expect(code).To(BeZero(), stderr)
-	var all listing
+	var all plan.Listing
 	g.Expect(json.Unmarshal([]byte(stdout), &all)).To(Succeed())
 	var quick []string
 	for _, cell := range all.Cells {

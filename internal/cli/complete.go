@@ -9,6 +9,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/session"
 )
 
 // completeCases offers the built-in cases, and folders once what is typed fits none of them.
@@ -53,7 +54,7 @@ func (a *app) completeFlags(root *cobra.Command) {
 	folders := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	for name, complete := range map[string]cobra.CompletionFunc{
 		"version": from(versions), "k8s": from(kubernetes), "good": either, "bad": either, "out": folders, "case": folders,
-		"tier": fixed(plan.Quick, plan.Full), "keep": fixed(keepChoices...), "charts": fixed(chartChoices...), "source": fixed("auto", "build"),
+		"tier": fixed(plan.Quick, plan.Full), "keep": fixed(keepChoices...), "charts": fixed(chartChoices...), "source": fixed(session.Sources...),
 	} {
 		for _, cmd := range root.Commands() {
 			_ = cmd.RegisterFlagCompletionFunc(name, complete) // it fails for a command without the flag

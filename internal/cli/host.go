@@ -13,6 +13,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/engine"
 	"github.com/kuberepro/kuberepro/internal/host"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/session"
 )
 
@@ -24,13 +25,38 @@ func (a *app) findEngine(ctx context.Context) (engine.Engine, error) {
 	return s.Engine, s.Close()
 }
 
+// system describes the machine for the source that a run would take, and says which that is.
+func (a *app) system(cmd *cobra.Command, flag string, log io.Writer) (host.System, error) {
+	source, err := session.ParseSource(flag)
+	if err != nil {
+		return host.System{}, err
+	}
+	items, err := plan.Make(a.suite, a.known, plan.Selection{})
+	if err != nil {
+		return host.System{}, err
+	}
+	source, why, err := session.Choose(cmd.Context(), a.known, session.Options{Source: source, Kubernetes: kubernetesOf(items)})
+	if err != nil {
+		return host.System{}, err
+	}
+	fmt.Fprintf(log, "%-4s  %-12s  %s\n", host.Fine, "source", sourceText(source, why))
+	system := host.ThisSystem()
+	system.Pulls = source == session.Registry
+	return system, nil
+}
+
 func (a *app) setupCommand() *cobra.Command {
-	return &cobra.Command{
+	var source string
+	cmd := &cobra.Command{
 		Use:   "setup",
 		Short: "Install what a run needs, as root on Debian or Ubuntu; elsewhere print the command",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, log, system := cmd.Context(), cmd.ErrOrStderr(), host.ThisSystem()
+			ctx, log := cmd.Context(), cmd.ErrOrStderr()
+			system, err := a.system(cmd, source, io.Discard)
+			if err != nil {
+				return err
+			}
 			found, errEngine := a.findEngine(ctx)
 			var errPodman error
 			if errors.Is(errEngine, engine.ErrNone) {
@@ -42,30 +68,39 @@ func (a *app) setupCommand() *cobra.Command {
 			if err := errors.Join(errPodman, errTools, system.MakeMountPoints()); err != nil {
 				return failed(err)
 			}
-			return examine(log, found, errEngine, false)
+			return examine(log, system, found, errEngine, false)
 		},
 	}
+	sourceFlag(cmd, &source)
+	return cmd
 }
 
 func (a *app) doctorCommand() *cobra.Command {
-	return &cobra.Command{
+	var source string
+	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Say whether this machine can run cells, and how to mend it",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			system, err := a.system(cmd, source, a.out(cmd))
+			if err != nil {
+				return err
+			}
 			found, err := a.findEngine(cmd.Context())
-			return examine(a.out(cmd), found, err, true)
+			return examine(a.out(cmd), system, found, err, true)
 		},
 	}
+	sourceFlag(cmd, &source)
+	return cmd
 }
 
 // examine prints what is wrong with the machine, and with all set what is right too.
-func examine(w io.Writer, found engine.Engine, errEngine error, all bool) error {
+func examine(w io.Writer, system host.System, found engine.Engine, errEngine error, all bool) error {
 	store, err := cache.Locate()
 	if err != nil {
 		return failed(err)
 	}
-	findings := host.ThisSystem().Examine(found, errEngine, store.Root())
+	findings := system.Examine(found, errEngine, store.Root())
 	for _, f := range findings {
 		if all || f.Level != host.Fine {
 			fmt.Fprintf(w, "%-4s  %-12s  %s\n", f.Level, f.Subject, f.State)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -13,48 +14,67 @@ import (
 	"github.com/kuberepro/kuberepro/internal/casepage"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/published"
+	"github.com/kuberepro/kuberepro/internal/session"
+	"github.com/kuberepro/kuberepro/internal/shard"
 )
 
-// listing is what `list --json` prints.
-type listing struct {
-	SchemaVersion int          `json:"schemaVersion"`
-	Cells         []listedCell `json:"cells"`
-}
-
-type listedCell struct {
-	ID string `json:"id"`
-	model.Cell
-	Title    string        `json:"title"`
-	Report   string        `json:"report,omitempty"`
-	Quick    bool          `json:"quick"`
-	Expected model.Verdict `json:"expected"`
-	Fixes    []string      `json:"fixes"`
+type listFlags struct {
+	selection                 plan.Selection
+	source, shards, durations string
+	asJSON                    bool
 }
 
 func (a *app) listCommand() *cobra.Command {
-	var selection plan.Selection
-	var asJSON bool
+	var f listFlags
 	cmd := &cobra.Command{
 		Use: "list [CASE|DIR]...", ValidArgsFunction: a.completeCases,
-		Short: "List the cases and their cells, of the full tier unless told otherwise",
+		Short:   "List the cases and their cells, of the full tier unless told otherwise",
+		Example: "  kuberepro list --json --latest --shards auto --durations reports >plan.json",
 		RunE: func(cmd *cobra.Command, cases []string) error {
-			selection.Cases, selection.Tier = cases, cmp.Or(selection.Tier, plan.Full)
-			items, err := a.plan(selection, cmd.ErrOrStderr())
+			f.selection.Cases, f.selection.Tier = cases, cmp.Or(f.selection.Tier, plan.Full)
+			listing, err := a.list(cmd, f)
 			if err != nil {
 				return err
 			}
-			all := listingOf(items)
-			if asJSON {
+			if f.asJSON {
 				encoder := json.NewEncoder(cmd.OutOrStdout())
 				encoder.SetIndent("", "  ")
-				return failed(encoder.Encode(all))
+				return failed(encoder.Encode(listing))
 			}
-			return failed(all.print(cmd.OutOrStdout()))
+			return failed(printListing(cmd.OutOrStdout(), listing))
 		},
 	}
-	selectionFlags(cmd, &selection)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	selectionFlags(cmd, &f.selection)
+	sourceFlag(cmd, &f.source)
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON, which run and report take as --plan")
+	cmd.Flags().StringVar(&f.shards, "shards", "1", "deal the cells into `N` shards; auto makes one for every 20 minutes of cells")
+	cmd.Flags().StringVar(&f.durations, "durations", "", "balance the shards by an earlier `run`: a folder, or the address of a published one")
 	return cmd
+}
+
+func (a *app) list(cmd *cobra.Command, f listFlags) (listing plan.Listing, err error) {
+	shards, _ := strconv.Atoi(f.shards)
+	if f.shards != "auto" && (shards < 1 || shards > shard.Most) {
+		return listing, fmt.Errorf("--shards is %q; write auto, or a number from 1 to %d", f.shards, shard.Most)
+	}
+	source, err := session.ParseSource(f.source)
+	if err != nil {
+		return listing, err
+	}
+	f.selection.Latest = a.latest(cmd, session.Options{Source: source})
+	items, err := a.plan(f.selection, cmd.ErrOrStderr())
+	if err != nil {
+		return listing, err
+	}
+	var earlier model.Results
+	if f.durations != "" {
+		if earlier, err = published.Results(cmd.Context(), f.durations); err != nil {
+			fmt.Fprintln(cmd.ErrOrStderr(), "the shards are balanced by guesses:", err)
+		}
+	}
+	listing = plan.List(items, earlier.Cells)
+	return listing, listing.Split(shards)
 }
 
 func (a *app) describeCommand() *cobra.Command {
@@ -73,22 +93,7 @@ func (a *app) describeCommand() *cobra.Command {
 	}
 }
 
-func listingOf(items []plan.Item) listing {
-	all := listing{SchemaVersion: model.SchemaVersion}
-	for _, item := range items {
-		cell := listedCell{
-			ID: item.ID(), Cell: item.Cell, Title: item.Of.Title, Report: item.Of.Report, Fixes: []string{},
-			Quick: item.Of.Quick && item.Cell == item.Of.Cells()[0], Expected: item.Of.Expect.For(item.Cell).Is,
-		}
-		for _, fix := range item.Fixes() {
-			cell.Fixes = append(cell.Fixes, fix.Name)
-		}
-		all.Cells = append(all.Cells, cell)
-	}
-	return all
-}
-
-func (l listing) print(w io.Writer) error {
+func printListing(w io.Writer, l plan.Listing) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for i, cell := range l.Cells {
 		if i == 0 || l.Cells[i-1].Case != cell.Case {
@@ -104,6 +109,9 @@ func (l listing) print(w io.Writer) error {
 		expected := "expects " + string(cell.Expected)
 		if cell.Quick {
 			expected += " (quick tier)"
+		}
+		if l.Shards > 1 {
+			expected += fmt.Sprintf("\tshard %d/%d", cell.Shard, l.Shards)
 		}
 		fmt.Fprintf(table, "  %s %s\tKubernetes %s\t%s\n", cell.Project, cell.Version, cell.Kubernetes, expected)
 	}

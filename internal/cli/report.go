@@ -2,23 +2,26 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/kuberepro/kuberepro/internal/checksums"
 	"github.com/kuberepro/kuberepro/internal/matrix"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/published"
 	"github.com/kuberepro/kuberepro/internal/report"
 )
 
 type reportFlags struct {
-	out               string
-	against           []string
-	noBundles, strict bool
+	out, plan, history, summary string
+	against                     []string
+	noBundles, strict           bool
 }
 
 func (a *app) reportCommand() *cobra.Command {
@@ -29,37 +32,78 @@ func (a *app) reportCommand() *cobra.Command {
 		Long: `Merge runs or shards, and render their matrix.
 
 A RUN is a run folder, or its results.json. DIR becomes a run folder itself, with copies of the bundles.
-The exit code is the one that a single run of all the cells would have had; 2 if a RUN cannot be read.`,
+The exit code is the one that a single run of all the cells would have had; 2 if a RUN cannot be read.
+With --plan, such a RUN is left out instead, and the exit code is 3 if a shard is missing or was cut short.`,
 		Example: "  kuberepro report shard-1 shard-2 --against yesterday --out today",
-		Args:    cobra.MinimumNArgs(1),
-		RunE:    func(cmd *cobra.Command, runs []string) error { return f.report(runs, a.out(cmd), cmd.ErrOrStderr()) },
+		RunE:    func(cmd *cobra.Command, runs []string) error { return a.report(cmd, runs, f) },
 	}
 	cmd.Flags().StringVar(&f.out, "out", "", "the `folder` to write, which must not have results yet")
 	cmd.Flags().StringArrayVar(&f.against, "against", nil, "an earlier `run` to list the changes from; may be repeated")
+	cmd.Flags().StringVar(&f.plan, "plan", "", "the `file` that the shards ran; its cells that have no result become not-run")
+	cmd.Flags().StringVar(&f.history, "history", "", "the folder or the address of the last night's `report`, whose history this one carries on")
+	cmd.Flags().StringVar(&f.summary, "summary", "", "a `file` to append a summary in Markdown to, such as $GITHUB_STEP_SUMMARY")
 	cmd.Flags().BoolVar(&f.noBundles, "no-bundles", false, "leave the evidence bundles out")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail if a cell was not run")
+	cmd.MarkFlagsMutuallyExclusive("against", "history")
 	return cmd
 }
 
-func merge(runs []string) (report.Merged, error) {
-	var sources []report.Source
+// readRuns gives those that can be read, and an error for the others.
+func readRuns(runs []string) (sources []report.Source, errs error) {
 	for _, run := range runs {
 		source, err := report.Read(run)
-		if err != nil {
-			return report.Merged{}, err
+		if errs = errors.Join(errs, err); err == nil {
+			sources = append(sources, source)
 		}
-		sources = append(sources, source)
 	}
-	return report.Merge(sources...)
+	return sources, errs
 }
 
-func (f reportFlags) report(runs []string, stdout, stderr io.Writer) error {
-	if f.out == "" {
-		return errors.New("report needs --out DIR")
+// merge joins the runs, and holds them to the plan if there is one.
+func (a *app) merge(runs []string, planFile string, log io.Writer) (merged report.Merged, complaints []string, err error) {
+	sources, errRead := readRuns(runs)
+	merged, err = report.Merge(sources...)
+	if planFile == "" || err != nil {
+		return merged, nil, cmp.Or(errRead, err)
 	}
-	folder := report.Folder(f.out)
-	merged, errRuns := merge(runs)
-	earlier, errEarlier := merge(f.against)
+	listing, items, err := a.planned(planFile, log)
+	if err != nil {
+		return merged, nil, err
+	}
+	if errRead != nil {
+		fmt.Fprintln(log, model.Printable(errRead.Error()))
+	}
+	absent, complaints := listing.Missing(items, merged.Cells)
+	merged.Cells = matrix.Sorted(append(merged.Cells, absent...))
+	return merged, complaints, nil
+}
+
+// carryOn adds tonight to the history at a place. Where there is none yet, one begins.
+func carryOn(ctx context.Context, place string, tonight model.Results, log io.Writer) (*report.Comparison, error) {
+	history, err := published.History(ctx, place)
+	if errors.Is(err, published.ErrNone) {
+		fmt.Fprintln(log, "a new history begins:", err)
+	} else if err != nil {
+		return nil, err
+	}
+	last, err := published.Results(ctx, place)
+	if err != nil && !errors.Is(err, published.ErrNone) {
+		return nil, err
+	}
+	day := time.Now()
+	if len(tonight.Runs) > 0 {
+		day = tonight.Runs[0].Started
+	}
+	return &report.Comparison{Changes: matrix.Changes(last.Cells, tonight.Cells), History: history.With(day, tonight.Cells)}, nil
+}
+
+func (a *app) report(cmd *cobra.Command, runs []string, f reportFlags) error {
+	if f.out == "" || len(runs) == 0 && f.plan == "" {
+		return errors.New("report needs --out DIR, and at least one run")
+	}
+	folder, stdout, stderr := report.Folder(f.out), a.out(cmd), cmd.ErrOrStderr()
+	merged, complaints, errRuns := a.merge(runs, f.plan, stderr)
+	earlier, _, errEarlier := a.merge(f.against, "", stderr)
 	if err := cmp.Or(errRuns, errEarlier, folder.Vacant()); err != nil {
 		return err
 	}
@@ -67,6 +111,13 @@ func (f reportFlags) report(runs []string, stdout, stderr io.Writer) error {
 	var against *report.Comparison
 	if len(f.against) > 0 {
 		against = &report.Comparison{Changes: matrix.Changes(earlier.Cells, merged.Cells)}
+	} else if f.history != "" {
+		var err error
+		if against, err = carryOn(cmd.Context(), f.history, merged.Results, stderr); err != nil {
+			complaints = append(complaints, "the history cannot be read, so this report has none and must not replace it: "+err.Error())
+		}
+	}
+	if against != nil {
 		fmt.Fprintf(stdout, "changes since the earlier run:\n  %s\n\n", model.Printable(cmp.Or(strings.Join(against.Changes, "\n  "), "none")))
 	}
 	if !f.noBundles {
@@ -78,15 +129,25 @@ func (f reportFlags) report(runs []string, stdout, stderr io.Writer) error {
 			fmt.Fprintf(stderr, "the bundles of %d cells are not beside their results, and are left out\n", missing)
 		}
 	}
-	if err := folder.Write(merged.Results, against); err != nil {
-		return failed(err)
+	err := folder.Write(merged.Results, against)
+	if f.summary != "" {
+		err = errors.Join(err, appendTo(f.summary, report.JobSummary(merged.Results, against, complaints)))
 	}
 	// A cell that one shard did not run and another did has been run.
 	merged.Cells = matrix.Counted(merged.Cells)
-	if err := report.Summary(stdout, merged.Results, folder); err != nil {
-		return failed(err)
+	if err = errors.Join(err, report.Summary(stdout, merged.Results, folder)); len(complaints) > 0 {
+		err = errors.Join(err, errors.New(strings.Join(complaints, "\n")))
 	}
-	return exitFor(merged.Cells, f.strict)
+	return cmp.Or(failed(err), exitFor(merged.Cells, f.strict))
+}
+
+func appendTo(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
 }
 
 func exitFor(cells []model.Result, strict bool) error {
@@ -94,30 +155,4 @@ func exitFor(cells []model.Result, strict bool) error {
 		return exit{code: code}
 	}
 	return nil
-}
-
-func (a *app) verifyCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "verify BUNDLE...",
-		Short: "Check evidence bundles against their checksums",
-		Long: `Check evidence bundles against their checksums, and name each changed, missing or added file.
-
-Exit codes: 0 all is as listed; 1 a file is not; 2 a folder is no bundle.`,
-		Example: "  kuberepro verify reports/runs/*/cells/*",
-		Args:    cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, bundles []string) error {
-			var differs, refusals error
-			for _, bundle := range bundles {
-				differences, files, err := checksums.Verify(bundle)
-				if refusals = errors.Join(refusals, err); err == nil && len(differences) == 0 {
-					fmt.Fprintf(a.out(cmd), "%s: all %d files are as listed\n", bundle, files)
-				}
-				for _, d := range differences {
-					fmt.Fprintf(a.out(cmd), "%s: %s: %q\n", bundle, d.How, d.Name)
-					differs = exit{code: model.ExitSurprise}
-				}
-			}
-			return cmp.Or(refusals, differs)
-		},
-	}
 }

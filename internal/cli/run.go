@@ -14,6 +14,7 @@ import (
 
 	"github.com/kuberepro/kuberepro/internal/engine"
 	"github.com/kuberepro/kuberepro/internal/host"
+	"github.com/kuberepro/kuberepro/internal/lock"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/progress"
@@ -26,11 +27,10 @@ import (
 )
 
 type runFlags struct {
-	selection                 plan.Selection
-	source, charts, keep, out string
-	images                    []string
-	jobs                      int
-	strict, dryRun, stock     bool
+	source, lock, charts, keep, out string
+	images                          []string
+	jobs                            int
+	strict, dryRun, stock           bool
 }
 
 var (
@@ -40,16 +40,11 @@ var (
 	errInterrupted = failed(errors.New("interrupted"))
 )
 
-func selectionFlags(cmd *cobra.Command, s *plan.Selection) {
-	cmd.Flags().StringSliceVar(&s.Versions, "version", nil, "a `version` of the project, listed or not; may be repeated")
-	cmd.Flags().StringSliceVar(&s.Kubernetes, "k8s", nil, "a Kubernetes `version`, such as 1.34; may be repeated")
-	cmd.Flags().StringVar(&s.Tier, "tier", "", "quick (default cells, documented fixes) or full (all cells, all fixes)")
-}
-
 // common adds the flags of every command that runs cells.
 func (f *runFlags) common(cmd *cobra.Command) {
 	f.keep = string(trial.KeepNever)
-	cmd.Flags().StringVar(&f.source, "source", "", "where programs come from: auto or build (default $KUBEREPRO_SOURCE, or auto)")
+	sourceFlag(cmd, &f.source)
+	cmd.Flags().StringVar(&f.lock, "lock", "", "a `file` of digests that the run obeys, and adds to; it is made if it is not there")
 	cmd.Flags().StringVar(&f.charts, "charts", string(supply.ChartsAuto), "upstream, fallback (a reduced chart or release manifests), or auto for the first to be had")
 	cmd.Flags().StringArrayVar(&f.images, "image", nil, "`NAME=REF` serves a local image, or an archive of one, under an image's name; may be repeated")
 	cmd.Flags().StringVar(&f.out, "out", "", "the run `folder` (default reports/runs/ID)")
@@ -59,6 +54,7 @@ func (f *runFlags) common(cmd *cobra.Command) {
 
 func (a *app) runCommand() *cobra.Command {
 	var f runFlags
+	var c choice
 	cmd := &cobra.Command{
 		Use:   "run [CASE|DIR]...",
 		Short: "Run cells, each on clusters of its own",
@@ -72,11 +68,11 @@ Exit codes: 0 all as expected; 1 a verdict or an outcome differs from its expect
 		Example:           "  kuberepro run\n  kuberepro run emissary-3299 --version 6.5.16 --k8s 1.21\n  kuberepro run ./my-bug --keep symptom",
 		ValidArgsFunction: a.completeCases,
 		RunE: func(cmd *cobra.Command, cases []string) error {
-			f.selection.Cases = cases
-			return a.run(cmd, f)
+			c.selection.Cases = cases
+			return a.run(cmd, c, f)
 		},
 	}
-	selectionFlags(cmd, &f.selection)
+	c.flags(cmd)
 	f.common(cmd)
 	cmd.Flags().StringVar(&f.keep, "keep", f.keep, "which clusters stay: never, failed (those of a surprise or an error), or symptom (and try no fix)")
 	cmd.Flags().IntVar(&f.jobs, "jobs", host.DefaultJobs(), "how many cells run at once; unless given, fewer on a host that is seen to be slow")
@@ -84,32 +80,41 @@ Exit codes: 0 all as expected; 1 a verdict or an outcome differs from its expect
 	return cmd
 }
 
-// options checks the flags.
-func (f runFlags) options() (options session.Options, swaps []session.Swap, err error) {
+// checkedFlags is what the flags come to, once they are checked.
+type checkedFlags struct {
+	runFlags
+	options session.Options
+	swaps   []session.Swap
+}
+
+func (f runFlags) check() (c checkedFlags, err error) {
 	switch {
 	case f.jobs < 1:
-		return options, nil, fmt.Errorf("--jobs is %d; it must be at least 1", f.jobs)
+		return c, fmt.Errorf("--jobs is %d; it must be at least 1", f.jobs)
 	case !slices.Contains(chartChoices, f.charts):
-		return options, nil, suggest.Unknown("value of --charts", f.charts, chartChoices)
+		return c, suggest.Unknown("value of --charts", f.charts, chartChoices)
 	case !slices.Contains(keepChoices, f.keep):
-		return options, nil, suggest.Unknown("value of --keep", f.keep, keepChoices)
+		return c, suggest.Unknown("value of --keep", f.keep, keepChoices)
 	case f.out != "":
 		err = report.Folder(f.out).Vacant()
 	}
 	for _, text := range f.images {
 		swap, errSwap := session.ParseSwap(text)
-		swaps, err = append(swaps, swap), errors.Join(err, errSwap)
+		c.swaps, err = append(c.swaps, swap), errors.Join(err, errSwap)
 	}
 	source, errSource := session.ParseSource(f.source)
-	return session.Options{Source: source, Charts: supply.ChartPolicy(f.charts), Stock: f.stock}, swaps, errors.Join(err, errSource)
+	locked, errLock := lock.Open(f.lock)
+	c.runFlags, c.options = f, session.Options{Source: source, Charts: supply.ChartPolicy(f.charts), Stock: f.stock, Lock: locked}
+	return c, errors.Join(err, errSource, errLock)
 }
 
-func (a *app) run(cmd *cobra.Command, f runFlags) error {
-	items, err := a.plan(f.selection, cmd.ErrOrStderr())
+func (a *app) run(cmd *cobra.Command, cells choice, flags runFlags) error {
+	f, err := flags.check()
 	if err != nil {
 		return err
 	}
-	if _, _, err := f.options(); err != nil {
+	items, err := a.choose(cmd, cells, f.options)
+	if err != nil {
 		return err
 	}
 	for i := range items {
@@ -118,8 +123,9 @@ func (a *app) run(cmd *cobra.Command, f runFlags) error {
 		}
 	}
 	if f.dryRun {
-		return failed(listingOf(items).print(cmd.OutOrStdout()))
+		return failed(printListing(cmd.OutOrStdout(), plan.List(items, nil)))
 	}
+	f.options.Kubernetes = kubernetesOf(items)
 	results, err := a.withRunner(cmd, f, len(items), func(r *runner.Runner) (model.Results, error) { return r.Execute(cmd.Context(), items) })
 	if err != nil {
 		return err
@@ -128,17 +134,13 @@ func (a *app) run(cmd *cobra.Command, f runFlags) error {
 }
 
 // withRunner opens a session and a run folder for at most so many cells, and sums the run up afterwards.
-func (a *app) withRunner(cmd *cobra.Command, f runFlags, cells int, execute func(*runner.Runner) (model.Results, error)) (results model.Results, err error) {
-	options, swaps, err := f.options()
-	if err != nil {
-		return results, err
-	}
+func (a *app) withRunner(cmd *cobra.Command, f checkedFlags, cells int, execute func(*runner.Runner) (model.Results, error)) (results model.Results, err error) {
 	started := time.Now().UTC().Truncate(time.Second)
 	id := started.Format("20060102-150405-") + strings.ToLower(rand.Text()[:4])
 	folder := report.Folder(cmp.Or(f.out, filepath.Join("reports", "runs", id)))
 
 	ctx, log := cmd.Context(), cmd.ErrOrStderr()
-	s, err := session.Open(ctx, a.known, options)
+	s, err := session.Open(ctx, a.known, f.options)
 	if errors.Is(err, engine.ErrNone) {
 		err = fmt.Errorf("%w\n`kuberepro setup` installs one, or says how", err)
 	}
@@ -148,27 +150,30 @@ func (a *app) withRunner(cmd *cobra.Command, f runFlags, cells int, execute func
 	if err := sweep(s, log); err != nil {
 		return results, failed(errors.Join(err, s.Close()))
 	}
-	for _, swap := range swaps {
+	for _, swap := range f.swaps {
 		if err := s.Swap(ctx, swap); err != nil {
 			return results, errors.Join(err, s.Close())
 		}
 	}
-	fmt.Fprintf(log, "cells: %d, jobs: %d, engine: %s, source: %s\n", cells, f.jobs, s.Engine, session.Build)
+	fmt.Fprintf(log, "cells: %d, jobs: %d, engine: %s, source: %s\n", cells, f.jobs, s.Engine, sourceText(s.Source, s.Why))
+	for _, notice := range s.Moved(ctx) {
+		fmt.Fprintln(log, notice)
+	}
 
 	r := &runner.Runner{
-		Run:   model.Run{ID: id, Started: started, ToolVersion: toolVersion(), Source: string(session.Build), Engine: s.Engine.String()},
+		Run:   model.Run{ID: id, Started: started, ToolVersion: toolVersion(), Source: string(s.Source), Engine: s.Engine.String()},
 		Known: a.known, Seed: a.seed, Session: s, Folder: folder, Jobs: f.jobs, Boots: host.Boots(), Keep: trial.Keep(f.keep), Display: progress.New(log, cells),
 	}
 	r.Adapt = !cmd.Flags().Changed("jobs")
 	results, err = execute(r)
 	r.Display.Close()
 	fmt.Fprintln(log)
-	err = errors.Join(err, s.Close(), report.Summary(a.out(cmd), results, folder))
+	err = errors.Join(err, s.Close(), saveLock(f.options.Lock, results.Cells, log), report.Summary(a.out(cmd), results, folder))
 	printKept(cmd.OutOrStdout(), r.Kept)
 	if err == nil && ctx.Err() != nil {
 		return results, errInterrupted
 	}
-	for _, swap := range swaps {
+	for _, swap := range f.swaps {
 		if !slices.ContainsFunc(results.Cells, swap.PulledIn) {
 			err = errors.Join(err, fmt.Errorf("no cluster pulled an image named %s, so these results say nothing of %s", swap.Name, swap.Ref))
 		}

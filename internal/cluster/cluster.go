@@ -33,6 +33,7 @@ type Cluster struct {
 	Dir       string // private to this cluster; its path must be short enough for a socket
 	Engine    engine.Engine
 	NodeImage string // as LoadNodeImage names it
+	Official  bool   // the image is kind's own, with its own network plugin and cgroup settings
 	Profile   string // kind's configuration; one node if empty
 	Tunings   []Tuning
 	Mirror    http.Handler

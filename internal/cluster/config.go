@@ -56,7 +56,7 @@ func (c *Cluster) Share(name, text string) error {
 
 // kindConfig lays out the shared folder, and gives the profile with the seal mounted in every node.
 func (c *Cluster) kindConfig() (*v1alpha4.Cluster, error) {
-	config, err := load(c.Profile)
+	config, err := load(c.Profile, c.Official)
 	if err != nil {
 		return nil, err
 	}

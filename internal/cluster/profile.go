@@ -61,19 +61,20 @@ func ValidateProfile(text string) error {
 	return errors.Join(errs...)
 }
 
-// load reads a configuration, with the settings that a built node needs.
-func load(text string) (*v1alpha4.Cluster, error) {
-	built, err := clusters.FS.ReadFile("built-node.yaml")
+// load reads a configuration, with the settings that its kind of node needs.
+func load(text string, official bool) (*v1alpha4.Cluster, error) {
+	settings, err := clusters.FS.ReadFile(map[bool]string{true: "official-node.yaml", false: "built-node.yaml"}[official])
 	config := &v1alpha4.Cluster{}
-	if err := errors.Join(err, ValidateProfile(text), yaml.UnmarshalStrict(built, config)); err != nil {
+	if err := errors.Join(err, ValidateProfile(text), yaml.UnmarshalStrict(settings, config)); err != nil {
 		return nil, err
 	}
-	patches := slices.Clone(config.KubeadmConfigPatches)
-	config.KubeadmConfigPatches = nil
+	kubeadm, containerd := config.KubeadmConfigPatches, config.ContainerdConfigPatches
+	config.KubeadmConfigPatches, config.ContainerdConfigPatches = nil, nil
 	if err := yaml.UnmarshalStrict([]byte(text), config); err != nil {
 		return nil, err
 	}
-	config.KubeadmConfigPatches = append(patches, config.KubeadmConfigPatches...)
+	config.KubeadmConfigPatches = slices.Concat(kubeadm, config.KubeadmConfigPatches)
+	config.ContainerdConfigPatches = slices.Concat(containerd, config.ContainerdConfigPatches)
 	if len(config.Nodes) == 0 {
 		config.Nodes = []v1alpha4.Node{{Role: v1alpha4.ControlPlaneRole}}
 	}

@@ -16,7 +16,11 @@ import (
 	"github.com/kuberepro/kuberepro/internal/image"
 )
 
-const clusterLabel = "io.x-k8s.kind.cluster"
+const (
+	clusterLabel = "io.x-k8s.kind.cluster"
+	// nodeRepository has our node images in an engine, official ones too, so that the user's own stay as they are.
+	nodeRepository = "localhost/kuberepro/node"
+)
 
 func providerFor(e engine.Engine) (*kind.Provider, error) {
 	option := kind.ProviderWithDocker()
@@ -74,7 +78,7 @@ func LoadNodeImage(ctx context.Context, e engine.Engine, spec image.Spec, progre
 	if err != nil {
 		return "", err
 	}
-	tag, err := name.NewTag(spec.Names[0] + "-" + digest.Hex[:12])
+	tag, err := name.NewTag(nodeRepository + spec.Names[0][strings.LastIndex(spec.Names[0], ":"):] + "-" + digest.Hex[:12])
 	if err != nil {
 		return "", err
 	}
@@ -92,7 +96,7 @@ func LoadNodeImage(ctx context.Context, e engine.Engine, spec image.Spec, progre
 
 // RemoveNodeImages takes our node images out of the engine, and names them.
 func RemoveNodeImages(ctx context.Context, e engine.Engine) ([]string, error) {
-	listed, err := e.Run(ctx, "images", "--filter", "reference=localhost/kuberepro/node", "--format", "{{.Repository}}:{{.Tag}}")
+	listed, err := e.Run(ctx, "images", "--filter", "reference="+nodeRepository, "--format", "{{.Repository}}:{{.Tag}}")
 	images := strings.Fields(listed)
 	if err != nil || len(images) == 0 {
 		return nil, err

@@ -19,6 +19,7 @@ import (
 type Tuning struct {
 	About        string            `json:"about"`
 	Kubernetes   string            `json:"kubernetes"` // the range of versions that get it
+	BuiltOnly    bool              `json:"builtOnly"`  // an official node does not get it
 	Patches      []string          `json:"patches"`
 	Mounts       map[string]string `json:"mounts"`
 	SharesLayers bool              `json:"sharesLayers"`
@@ -26,14 +27,14 @@ type Tuning struct {
 }
 
 // TuningsFor lists the tunings of a Kubernetes version.
-func TuningsFor(kubernetes string) ([]Tuning, error) {
+func TuningsFor(kubernetes string, official bool) ([]Tuning, error) {
 	var all []Tuning
 	data, err := clusters.FS.ReadFile("tuned/tunings.yaml")
 	if err := errors.Join(err, yaml.UnmarshalStrict(data, &all)); err != nil {
 		return nil, fmt.Errorf("the tunings: %w", err)
 	}
 	return slices.DeleteFunc(all, func(t Tuning) bool {
-		return !model.Range{Kubernetes: t.Kubernetes}.Contains(model.Cell{Kubernetes: kubernetes})
+		return official && t.BuiltOnly || !model.Range{Kubernetes: t.Kubernetes}.Contains(model.Cell{Kubernetes: kubernetes})
 	}), nil
 }
 

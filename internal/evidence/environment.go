@@ -35,9 +35,10 @@ type Node struct {
 
 // Release is a version of the project that the cell had at hand.
 type Release struct {
-	Program     string `json:"program"`
-	Chart       string `json:"chart,omitempty"`
-	ChartDigest string `json:"chartDigest,omitempty"` // missing for a reduced chart
+	Program         string `json:"program"`
+	Chart           string `json:"chart,omitempty"`
+	ChartDigest     string `json:"chartDigest,omitempty"`     // missing for a reduced chart
+	ManifestsDigest string `json:"manifestsDigest,omitempty"` // of downloaded ones
 }
 
 // NodesOf asks a cluster's nodes.

@@ -58,13 +58,18 @@ func (s System) Examine(found engine.Engine, errEngine error, cacheDir string) [
 	}
 	presence := map[bool]string{true: "found", false: "missing"}
 
-	add(s.is("linux"), Problem, "system", runtime.GOOS+"/"+runtime.GOARCH, "source build works on Linux only")
-	add(s.Has("go"), Problem, "go", presence[s.Has("go")], "install Go: https://go.dev/doc/install")
-	add(s.Has("micromamba"), Problem, "micromamba", presence[s.Has("micromamba")],
-		"install it: https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html")
-	missing := s.BuildPackages()
-	add(len(missing) == 0, Problem, "build tools", strings.TrimSpace(presence[len(missing) == 0]+" "+strings.Join(missing, ", ")), s.Command(missing))
-	add(s.Has(kernelModules) || found.Name == engine.Docker, Problem, kernelModules, presence[s.Has(kernelModules)], "sudo mkdir -p "+kernelModules)
+	if platform := runtime.GOOS + "/" + runtime.GOARCH; s.Pulls {
+		add(s.is("linux"), Warning, "system", platform, "nodes reach the mirror by a bind-mounted socket, which an engine in a virtual machine may not carry")
+	} else {
+		const or = "; source registry does without"
+		add(s.is("linux"), Problem, "system", platform, "source build works on Linux only")
+		add(s.Has("go"), Problem, "go", presence[s.Has("go")], "install Go: https://go.dev/doc/install"+or)
+		add(s.Has("micromamba"), Problem, "micromamba", presence[s.Has("micromamba")],
+			"install it: https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"+or)
+		missing := s.BuildPackages()
+		add(len(missing) == 0, Problem, "build tools", strings.TrimSpace(presence[len(missing) == 0]+" "+strings.Join(missing, ", ")), s.Command(missing))
+	}
+	add(s.Has(kernelModules) || found.Name == engine.Docker || !s.is("linux"), Problem, kernelModules, presence[s.Has(kernelModules)], "sudo mkdir -p "+kernelModules)
 
 	var disk syscall.Statfs_t
 	if syscall.Statfs(cacheDir, &disk) == nil {

@@ -19,6 +19,7 @@ import (
 type System struct {
 	Families []string // the ID and ID_LIKE of os-release, or "darwin"
 	Root     bool
+	Pulls    bool // the source is registry, so nothing is built
 	Has      func(programOrPath string) bool
 }
 
@@ -54,6 +55,9 @@ func (s System) missing(needs ...need) (packages []string) {
 
 // BuildPackages lists the packages that source `build` needs and the system lacks.
 func (s System) BuildPackages() []string {
+	if s.Pulls {
+		return nil
+	}
 	return s.missing(need{"mmdebstrap", "mmdebstrap"}, need{"git", "git"},
 		need{"/usr/share/keyrings/debian-archive-keyring.gpg", "debian-archive-keyring"})
 }

@@ -13,6 +13,7 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/partial"
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
 	"github.com/kuberepro/kuberepro/internal/model"
@@ -25,15 +26,36 @@ type Spec struct {
 	Config v1.Config `json:"config"`
 	// Substitution says how the image differs from the real one. It is listed once the image is pulled.
 	Substitution *model.Substitution `json:"substitution,omitempty"`
+	Origin       *Origin             `json:"origin,omitempty"` // nil unless it is from a registry
 }
 
-// Layer is an uncompressed tar file: compressing would only cost time on the way to a local node.
+// Origin is an image's name and digest in its registry.
+type Origin struct {
+	Name   string `json:"name"`
+	Digest string `json:"digest"`
+}
+
+// Manifest is a manifest or an index, as its registry gave it.
+type Manifest struct {
+	Name, Digest string
+	Type         types.MediaType
+	Content      []byte
+}
+
+// Layer is a tar file. Ours are not compressed, which would only cost time on the way to a local node.
 type Layer struct {
 	Path string  `json:"path"`
 	Hash v1.Hash `json:"hash"`
 	Len  int64   `json:"len"`
 	// Additive says that it deletes nothing from the layers below, so plain tar can unpack it.
-	Additive bool `json:"additive,omitempty"`
+	Additive   bool         `json:"additive,omitempty"`
+	Compressed *Compression `json:"compressed,omitempty"`
+}
+
+// Compression is what a layer from a registry has beyond ours.
+type Compression struct {
+	Type   types.MediaType `json:"type"`
+	DiffID v1.Hash         `json:"diffID"`
 }
 
 // Image gives the image that the spec describes. The same spec always gives the same digest.
@@ -47,7 +69,11 @@ func (s Spec) Image() (v1.Image, error) {
 	}
 	var layers []v1.Layer
 	for _, layer := range s.Layers {
-		layers = append(layers, fileLayer{layer})
+		whole, err := partial.CompressedToLayer(fileLayer{layer})
+		if err != nil {
+			return nil, err
+		}
+		layers = append(layers, whole)
 	}
 	return mutate.AppendLayers(base, layers...)
 }
@@ -90,14 +116,39 @@ func Ref(repository, identifier string) string {
 	return fmt.Sprintf("%s:%s", repository, identifier)
 }
 
-type fileLayer struct{ Layer }
+// Canonical writes Docker Hub's name, in a full reference, as containerd does.
+func Canonical(ref string) string {
+	if rest, hub := strings.CutPrefix(ref, name.DefaultRegistry+"/"); hub {
+		return "docker.io/" + rest
+	}
+	return ref
+}
 
-func (l fileLayer) Digest() (v1.Hash, error)             { return l.Hash, nil }
-func (l fileLayer) DiffID() (v1.Hash, error)             { return l.Hash, nil }
-func (l fileLayer) Size() (int64, error)                 { return l.Len, nil }
-func (l fileLayer) MediaType() (types.MediaType, error)  { return types.OCIUncompressedLayer, nil }
-func (l fileLayer) Compressed() (io.ReadCloser, error)   { return os.Open(l.Path) }
-func (l fileLayer) Uncompressed() (io.ReadCloser, error) { return os.Open(l.Path) }
+// Exact reports whether a reference is valid, and has a tag or a digest.
+func Exact(ref string) bool {
+	_, identifier := split(ref)
+	return identifier != ""
+}
+
+type fileLayer struct{ layer Layer }
+
+func (l fileLayer) Digest() (v1.Hash, error)           { return l.layer.Hash, nil }
+func (l fileLayer) Size() (int64, error)               { return l.layer.Len, nil }
+func (l fileLayer) Compressed() (io.ReadCloser, error) { return os.Open(l.layer.Path) }
+
+func (l fileLayer) DiffID() (v1.Hash, error) {
+	if c := l.layer.Compressed; c != nil {
+		return c.DiffID, nil
+	}
+	return l.layer.Hash, nil
+}
+
+func (l fileLayer) MediaType() (types.MediaType, error) {
+	if c := l.layer.Compressed; c != nil {
+		return c.Type, nil
+	}
+	return types.OCIUncompressedLayer, nil
+}
 
 var field = regexp.MustCompile(`\b(?:image|repository)"?(?:: *|=)["']?(\w[^\s"',}]*)`)
 

@@ -22,10 +22,11 @@ import (
 	"github.com/kuberepro/kuberepro/internal/model"
 )
 
-// Mirror serves a fixed set of images, and remembers which were pulled.
+// Mirror serves a fixed set of images, and those of an upstream if it has one, and remembers which were pulled.
 type Mirror struct {
 	images    []served
 	onMissing func(ref string)
+	through   *through
 
 	mu      sync.Mutex
 	pulled  []model.Substitution
@@ -120,7 +121,10 @@ func (m *Mirror) serveManifest(w http.ResponseWriter, r *http.Request, ref, iden
 	if i < 0 {
 		i = slices.IndexFunc(m.images, func(s served) bool { return image.Matches(s.Names, ref) })
 		// A digest that is not ours can only be the real image's, which no stand-in has.
-		if i < 0 || strings.Contains(ref, "@") {
+		if missing := i < 0 || strings.Contains(ref, "@"); missing && m.through != nil {
+			m.through.serveManifest(w, r, ref)
+			return
+		} else if missing {
 			m.onMissing(ref)
 			refuse(w, http.StatusNotFound, transport.ManifestUnknownErrorCode, "the mirror does not have "+ref)
 			return
@@ -162,7 +166,9 @@ func (m *Mirror) serveBlob(w http.ResponseWriter, r *http.Request, digest string
 			return
 		}
 	}
-	refuse(w, http.StatusNotFound, transport.BlobUnknownErrorCode, "the mirror does not have "+digest)
+	if m.through == nil || !m.through.serveBlob(w, r, digest) {
+		refuse(w, http.StatusNotFound, transport.BlobUnknownErrorCode, "the mirror does not have "+digest)
+	}
 }
 
 func send(w http.ResponseWriter, r *http.Request, digest string, content io.ReadSeeker) {

@@ -23,3 +23,14 @@ type Phase struct {
 	Start    float64  `json:"start"`   // in seconds from the cell's start
 	Seconds  float64  `json:"seconds"`
 }
+
+// OwnSeconds is the cell's time less its waits for a turn, which other cells caused.
+func (r Result) OwnSeconds() float64 {
+	seconds := r.Seconds
+	for _, phase := range r.Phases {
+		if phase.Activity == Queueing {
+			seconds -= phase.Seconds
+		}
+	}
+	return max(seconds, 0)
+}

@@ -33,25 +33,26 @@ type Result struct {
 	Attempt    int    `json:"attempt"`
 	CaseDigest string `json:"caseDigest"`
 	Cell
-	ChartVersion   string         `json:"chartVersion,omitempty"`
-	ProgramVersion string         `json:"programVersion,omitempty"`
-	Title          string         `json:"title"`
-	Report         string         `json:"report,omitempty"`
-	Cause          Cause          `json:"cause"`
-	Why            string         `json:"why,omitempty"` // the cause, in the case's words
-	Verdict        Verdict        `json:"verdict"`
-	Expected       Verdict        `json:"expected"`
-	Reason         string         `json:"reason"`
-	ExpectedReason string         `json:"expectedReason,omitempty"` // a regular expression
-	Observed       string         `json:"observed,omitempty"`       // what the check that held saw
-	Steps          []string       `json:"steps,omitempty"`          // of the set-up and the trigger, as far as they ran
-	Checks         []Sighting     `json:"checks,omitempty"`         // of the deciding round
-	Fixes          []FixResult    `json:"fixes"`
-	Substitutions  []Substitution `json:"substitutions"`
-	Started        time.Time      `json:"started,omitzero"`
-	Seconds        float64        `json:"seconds"`
-	Phases         []Phase        `json:"phases,omitempty"`
-	Evidence       string         `json:"evidence"`
+	ChartVersion   string            `json:"chartVersion,omitempty"`
+	ProgramVersion string            `json:"programVersion,omitempty"`
+	Title          string            `json:"title"`
+	Report         string            `json:"report,omitempty"`
+	Cause          Cause             `json:"cause"`
+	Why            string            `json:"why,omitempty"` // the cause, in the case's words
+	Verdict        Verdict           `json:"verdict"`
+	Expected       Verdict           `json:"expected"`
+	Reason         string            `json:"reason"`
+	ExpectedReason string            `json:"expectedReason,omitempty"` // a regular expression
+	Observed       string            `json:"observed,omitempty"`       // what the check that held saw
+	Steps          []string          `json:"steps,omitempty"`          // of the set-up and the trigger, as far as they ran
+	Checks         []Sighting        `json:"checks,omitempty"`         // of the deciding round
+	Fixes          []FixResult       `json:"fixes"`
+	Substitutions  []Substitution    `json:"substitutions"`
+	Images         map[string]string `json:"images,omitempty"` // the digest of each official image
+	Started        time.Time         `json:"started,omitzero"`
+	Seconds        float64           `json:"seconds"`
+	Phases         []Phase           `json:"phases,omitempty"`
+	Evidence       string            `json:"evidence"`
 }
 
 // FixResult is what one fix did.
@@ -103,6 +104,17 @@ func (r Result) Place() string {
 		return "Kubernetes " + r.Kubernetes
 	}
 	return r.Version + " on Kubernetes " + r.Kubernetes
+}
+
+// The reasons of a cell that is not-run although it could have been run.
+const (
+	Unfinished  = "the run ended before this cell did"
+	Interrupted = "interrupted"
+)
+
+// CutShort reports whether the cell's run was stopped before it had a verdict.
+func (r Result) CutShort() bool {
+	return r.Verdict == NotRun && (r.Reason == Unfinished || r.Reason == Interrupted)
 }
 
 // Failed reports whether the cell has a trouble or a surprise.

@@ -53,3 +53,8 @@ func (i Item) Clusters() int {
 	}
 	return clusters
 }
+
+const secondsPerCluster = 90
+
+// Guess is how many seconds a cell takes that has never been timed.
+func (i Item) Guess() float64 { return float64(secondsPerCluster * i.Clusters()) }

@@ -41,7 +41,7 @@ func (i Item) Unrun(run string) model.Result {
 	return model.Result{
 		Run: run, ID: i.ID(), Attempt: 1, CaseDigest: i.Of.Digest(i.Files), Cell: i.Cell,
 		Title: i.Of.Title, Report: i.Of.Report, Cause: cmp.Or(i.Of.Cause, model.Inferred), Why: i.Of.Why,
-		Verdict: model.NotRun, Expected: expected.Is, ExpectedReason: expected.Shows, Reason: "the run ended before this cell did",
+		Verdict: model.NotRun, Expected: expected.Is, ExpectedReason: expected.Shows, Reason: model.Unfinished,
 		Fixes: []model.FixResult{}, Substitutions: []model.Substitution{},
 	}
 }

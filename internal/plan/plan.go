@@ -25,6 +25,10 @@ const (
 type Selection struct {
 	Cases, Versions, Kubernetes []string
 	Tier                        string
+	// AddLatest adds a cell of each case's newest release, as the version "latest" does, and takes none away.
+	AddLatest bool
+	// Latest gives the number of a project's newest release.
+	Latest func(*catalog.Project) (string, error)
 
 	oneProject bool // so a version that is not listed can only be a release of that one
 }
@@ -86,13 +90,23 @@ func Make(suite scenario.Suite, known *catalog.Catalog, s Selection) ([]Item, er
 		}
 		models = append(models, item)
 	}
+	numbered := slices.DeleteFunc(slices.Clone(s.Versions), func(v string) bool { return v == catalog.Latest })
+	onlyLatest := len(numbered) == 0 && len(s.Versions) > 0
+	s.Versions, s.AddLatest = numbered, s.AddLatest || len(numbered) < len(s.Versions)
 	if s, err = s.normalize(models, known); err != nil {
 		return nil, err
 	}
 
 	var items []Item
 	for _, item := range models {
-		cells := s.cells(item)
+		cells, err := s.latestCells(item, onlyLatest)
+		if err != nil {
+			return nil, err
+		}
+		if !onlyLatest {
+			others := s.cells(item)
+			cells = append(others, slices.DeleteFunc(cells, func(cell model.Cell) bool { return slices.Contains(others, cell) })...)
+		}
 		if len(cells) == 0 && len(s.Cases) > 0 {
 			return nil, nothingFor(item, s)
 		}

@@ -16,21 +16,27 @@ import (
 type list = []string
 
 func planned(s Selection) ([]Item, error) {
+	suite, known := world()
+	s.Latest = func(*catalog.Project) (string, error) { return "4.1.0", nil }
+	return Make(suite, known, s)
+}
+
+func world() (scenario.Suite, *catalog.Catalog) {
 	some := scenario.Checks{check.Absent{Kind: "Pod"}}
-	return Make(scenario.Suite{Files: fstest.MapFS{}, Cases: []scenario.Case{
-		{
-			Name: "app-101", Project: "app", Quick: true, Symptom: some, Healthy: some, Setup: scenario.Steps{step.Install{}},
-			Matrix: []scenario.Grid{{Versions: list{"1.0.0"}, Kubernetes: list{"1.34.3", "1.29.4"}}, {Versions: list{"2.0.0"}, Kubernetes: list{"1.29.4"}}},
-			Fixes: []scenario.Fix{
-				{Name: "documented", Documented: true, Steps: scenario.Steps{step.Kubectl("version")}},
-				{Name: "upgrade", Steps: scenario.Steps{step.Install{Version: "3.0.0"}}},
+	return scenario.Suite{Files: fstest.MapFS{}, Cases: []scenario.Case{
+			{
+				Name: "app-101", Project: "app", Quick: true, Symptom: some, Healthy: some, Setup: scenario.Steps{step.Install{}},
+				Matrix: []scenario.Grid{{Versions: list{"1.0.0"}, Kubernetes: list{"1.34.3", "1.29.4"}}, {Versions: list{"2.0.0"}, Kubernetes: list{"1.29.4"}}},
+				Fixes: []scenario.Fix{
+					{Name: "documented", Documented: true, Steps: scenario.Steps{step.Kubectl("version")}},
+					{Name: "upgrade", Steps: scenario.Steps{step.Install{Version: "3.0.0"}}},
+				},
 			},
-		},
-		{Name: "plain-202", Symptom: some, Healthy: some, Matrix: []scenario.Grid{{Kubernetes: list{"1.34.3"}}}},
-	}}, &catalog.Catalog{
-		Kubernetes: []catalog.CondaRelease{{Version: "1.29.4"}, {Version: "1.34.10"}, {Version: "1.34.3"}},
-		Projects:   map[string]*catalog.Project{"app": {Name: "app", Versions: []catalog.Version{{Version: "1.0.0"}, {Version: "2.0.0"}, {Version: "3.0.0"}}}},
-	}, s)
+			{Name: "plain-202", Symptom: some, Healthy: some, Matrix: []scenario.Grid{{Kubernetes: list{"1.34.3"}}}},
+		}}, &catalog.Catalog{
+			Kubernetes: []catalog.CondaRelease{{Version: "1.29.4"}, {Version: "1.34.10"}, {Version: "1.34.3"}},
+			Projects:   map[string]*catalog.Project{"app": {Name: "app", Versions: []catalog.Version{{Version: "1.0.0"}, {Version: "2.0.0"}, {Version: "3.0.0"}}}},
+		}
 }
 
 func TestSelections(t *testing.T) {
@@ -44,6 +50,9 @@ func TestSelections(t *testing.T) {
 		{Selection{Tier: Quick, Cases: list{"plain-202", "plain-202"}}, list{"plain-202_k8s-1.34.3"}},
 		{Selection{Versions: list{"v2.0.0", "2.0.0"}}, list{"app-101_2.0.0_k8s-1.29.4"}},
 		{Selection{Cases: list{"app-101"}, Versions: list{"v2.0.1"}}, list{"app-101_2.0.1_k8s-1.34.3"}},
+		{Selection{Versions: list{"latest"}}, list{"app-101_4.1.0_k8s-1.29.4"}},
+		{Selection{Versions: list{"latest", "4.1.0"}, Kubernetes: list{"latest"}}, list{"app-101_4.1.0_k8s-1.34.10"}},
+		{Selection{Tier: Quick, AddLatest: true}, list{"app-101_1.0.0_k8s-1.34.3", "app-101_4.1.0_k8s-1.29.4"}},
 		{Selection{Versions: list{"3.0.0"}}, list{"app-101_3.0.0_k8s-1.34.3"}},
 		{Selection{Cases: list{"app-101"}, Kubernetes: list{"v1.34", "1.29.4"}}, list{"app-101_1.0.0_k8s-1.29.4", "app-101_1.0.0_k8s-1.34.10"}},
 	} {
@@ -76,6 +85,7 @@ func TestRefusals(t *testing.T) {
 		`unknown tier "ful"; nearest known: full`:                     {Tier: "ful"},
 		`unknown version of plain-202 "1.0.0"`:                        {Cases: list{"app-101", "plain-202"}, Versions: list{"1.0.0"}},
 		`the full tier has no such cell of app-101`:                   {Tier: Full, Cases: list{"app-101"}, Versions: list{"3.0.0"}},
+		`plain-202 has no project`:                                    {Cases: list{"plain-202"}, Versions: list{"latest"}},
 		`no cell matches`:                                             {Tier: Full, Versions: list{"3.0.0"}},
 	} {
 		NewWithT(t).Expect(planned(selection)).Error().To(MatchError(HavePrefix(want)))

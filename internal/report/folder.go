@@ -14,6 +14,7 @@ import (
 
 	"github.com/kuberepro/kuberepro/internal/matrix"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/wholefile"
 )
 
 // What a run folder holds.
@@ -23,6 +24,7 @@ const (
 	SVGFile     = "matrix.svg"
 	PageFile    = "index.html"
 	JUnitFile   = "junit.xml"
+	HistoryFile = "history.json" // only where one is kept
 	CellsDir    = "cells"
 )
 
@@ -31,7 +33,7 @@ type Folder string
 
 // Vacant refuses a folder in which a run would overwrite something.
 func (f Folder) Vacant() error {
-	for _, name := range []string{ResultsFile, MatrixFile, SVGFile, PageFile, JUnitFile, CellsDir} {
+	for _, name := range []string{ResultsFile, MatrixFile, SVGFile, PageFile, JUnitFile, HistoryFile, CellsDir} {
 		if _, err := os.Lstat(filepath.Join(string(f), name)); err == nil {
 			return fmt.Errorf("%s already has %s, and a run overwrites nothing; choose another folder", f, name)
 		} else if !errors.Is(err, fs.ErrNotExist) {
@@ -42,7 +44,10 @@ func (f Folder) Vacant() error {
 }
 
 // Comparison is how results differ from those of an earlier run.
-type Comparison struct{ Changes []string }
+type Comparison struct {
+	Changes []string
+	History matrix.History // which may be empty
+}
 
 // view is what every rendering starts from.
 type view struct {
@@ -52,17 +57,25 @@ type view struct {
 	Against *Comparison
 }
 
+func viewOf(results model.Results, against *Comparison) view {
+	return view{results.Runs, count(matrix.Counted(results.Cells)), matrix.Cases(results.Cells), against}
+}
+
 // Render gives the files of a run folder. The comparison may be nil.
 func Render(results model.Results, against *Comparison) (map[string][]byte, error) {
-	v := view{results.Runs, count(matrix.Counted(results.Cells)), matrix.Cases(results.Cells), against}
+	v := viewOf(results, against)
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	errJSON := encoder.Encode(results)
 	junit, errJUnit := v.junit()
-	return map[string][]byte{ResultsFile: data.Bytes(), MatrixFile: v.markdown(), SVGFile: v.svg(), PageFile: v.page(), JUnitFile: junit},
-		errors.Join(errJSON, errJUnit)
+	files := map[string][]byte{ResultsFile: data.Bytes(), MatrixFile: v.markdown(), SVGFile: v.svg(), PageFile: v.page(), JUnitFile: junit}
+	var errHistory error
+	if against != nil && len(against.History.Nights) > 0 {
+		files[HistoryFile], errHistory = json.Marshal(against.History)
+	}
+	return files, errors.Join(errJSON, errJUnit, errHistory)
 }
 
 // Write writes results.json and the reports.
@@ -72,24 +85,7 @@ func (f Folder) Write(results model.Results, against *Comparison) error {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		err = errors.Join(err, replace(filepath.Join(string(f), name), files[name]))
+		err = errors.Join(err, wholefile.Write(filepath.Join(string(f), name), files[name]))
 	}
 	return err
-}
-
-// replace writes a file whole or not at all.
-func replace(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".partial-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Chmod(0o644), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }

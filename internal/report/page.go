@@ -25,7 +25,10 @@ var (
 )
 
 // htmlWriter writes the page. A text is escaped unless it is a constant of this package.
-type htmlWriter struct{ bytes.Buffer }
+type htmlWriter struct {
+	bytes.Buffer
+	history matrix.History
+}
 
 // markup is HTML of our own. Only a constant becomes one by itself.
 type markup string
@@ -86,6 +89,7 @@ func (v view) page() []byte {
 	w.legend()
 	w.filters(v.Cases)
 	if v.Against != nil {
+		w.history = v.Against.History
 		w.put(`<section id="changes"><h2>Changes since the earlier run</h2>`)
 		if w.list("<ul>", v.Against.Changes); len(v.Against.Changes) == 0 {
 			w.put("<p>None.</p>")
@@ -185,6 +189,7 @@ func (w *htmlWriter) gridCell(cell *matrix.Cell) {
 	for _, mark := range cell.Marks() {
 		w.put("<strong>%s</strong>", mark)
 	}
+	w.strip(cell)
 	w.put("</a></td>")
 }
 

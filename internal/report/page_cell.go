@@ -21,6 +21,7 @@ func (w *htmlWriter) details(cell *matrix.Cell) {
 		w.attempt(attempt)
 		w.put("</article>")
 	}
+	w.nights(cell)
 	w.put("</dialog>\n")
 }
 

@@ -32,10 +32,17 @@ func Read(path string) (Source, error) {
 	} else if err != nil {
 		return s, err
 	}
-	if s.Results, err = decode(bytes.TrimPrefix(data, []byte("\uFEFF"))); err != nil {
-		return s, fmt.Errorf("%s %w", s.File, err)
+	s.Results, err = Decode(s.File, data)
+	return s, err
+}
+
+// Decode reads results.json, whose name is for the errors.
+func Decode(name string, data []byte) (model.Results, error) {
+	results, err := decode(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	if err != nil {
+		return results, fmt.Errorf("%s %w", name, err)
 	}
-	return s, nil
+	return results, nil
 }
 
 var errForeign = errors.New("is not a kuberepro results file")

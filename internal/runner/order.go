@@ -11,9 +11,6 @@ import (
 	"github.com/kuberepro/kuberepro/internal/plan"
 )
 
-// secondsPerCluster is the guess for a cell that this machine has not run.
-const secondsPerCluster = 90
-
 // durations is how many seconds each cell last took on this machine. It only orders the work,
 // so a file that is lost or damaged is no error.
 type durations map[string]float64
@@ -36,18 +33,12 @@ func keyOf(item plan.Item) string {
 	return fmt.Sprintf("%s with %d fixes", item.ID(), len(item.Fixes()))
 }
 
-// learn keeps the time of a cell that ran to its end, less its waits for a turn.
+// learn keeps the time of a cell that ran to its end.
 func (d durations) learn(item plan.Item, result model.Result) {
 	if result.Verdict == model.NotRun || len(result.Troubles()) > 0 {
 		return
 	}
-	seconds := result.Seconds
-	for _, phase := range result.Phases {
-		if phase.Activity == model.Queueing {
-			seconds -= phase.Seconds
-		}
-	}
-	d[keyOf(item)] = seconds
+	d[keyOf(item)] = result.OwnSeconds()
 }
 
 // inOrder puts first the cells that need least building, so that clusters run while others compile.
@@ -55,7 +46,7 @@ func (d durations) learn(item plan.Item, result model.Result) {
 func (d durations) inOrder(items []plan.Item, buildCost func(plan.Item) int) []plan.Item {
 	costs, lengths := map[model.Cell]int{}, map[model.Cell]float64{}
 	for _, item := range items {
-		costs[item.Cell], lengths[item.Cell] = buildCost(item), cmp.Or(d[keyOf(item)], float64(secondsPerCluster*item.Clusters()))
+		costs[item.Cell], lengths[item.Cell] = buildCost(item), cmp.Or(d[keyOf(item)], item.Guess())
 	}
 	return slices.SortedStableFunc(slices.Values(items), func(a, b plan.Item) int {
 		return cmp.Or(cmp.Compare(costs[a.Cell], costs[b.Cell]), cmp.Compare(lengths[b.Cell], lengths[a.Cell]))

@@ -168,7 +168,7 @@ func (r *Runner) abandon(ctx context.Context, cell model.Cell, cause error) {
 		if _, unavailable := errors.AsType[supply.UnavailableError](cause); unavailable {
 			slot.Verdict = model.NotRun
 		} else if ctx.Err() != nil {
-			slot.Verdict, slot.Reason = model.NotRun, "interrupted"
+			slot.Verdict, slot.Reason = model.NotRun, model.Interrupted
 		}
 	})
 }

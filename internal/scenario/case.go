@@ -35,6 +35,7 @@ func (s Suite) With(c Case, folder *Folder) Suite {
 
 // Folder is what a case folder has beside its case.
 type Folder struct {
+	Given   string            // its path, as the user wrote it
 	Source  map[string][]byte // the files as they were read, from which a worker loads the same case
 	Files   fs.FS             // the same, as steps use them
 	Project *catalog.Project  // if it defines its own

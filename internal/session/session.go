@@ -9,13 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kuberepro/kuberepro/internal/build"
-	"github.com/kuberepro/kuberepro/internal/cache"
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/engine"
 	"github.com/kuberepro/kuberepro/internal/image"
 	"github.com/kuberepro/kuberepro/internal/lease"
+	"github.com/kuberepro/kuberepro/internal/lock"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/supply"
@@ -26,13 +25,18 @@ import (
 type Options struct {
 	Source Source
 	Charts supply.ChartPolicy
-	Stock  bool // clusters get no tunings
-	Retest bool // the engines are tried anew, whichever worked last
+	Stock  bool       // clusters get no tunings
+	Lock   *lock.File // nil for none
+	// Kubernetes is the versions that will be asked for, which source auto looks for.
+	Kubernetes []string
+	Retest     bool // the engines are tried anew, whichever worked last
 }
 
 // Session is an engine that is open, and a lease on the clusters made in it.
 type Session struct {
 	Engine engine.Engine
+	Source Source // never auto
+	Why    string // auto chose it
 
 	supplier supply.Supplier
 	layers   cluster.LayerStore
@@ -52,12 +56,15 @@ func Open(ctx context.Context, known *catalog.Catalog, options Options) (*Sessio
 	return s, nil
 }
 
-func (s *Session) open(ctx context.Context, known *catalog.Catalog, options Options) error {
-	store, err := cache.Locate()
-	if err != nil {
+func (s *Session) open(ctx context.Context, known *catalog.Catalog, options Options) (err error) {
+	if s.supplier, err = Supplier(known, options); err != nil {
 		return err
 	}
-	s.supplier = supply.Supplier{Catalog: known, Builder: build.Builder{Cache: store}, Charts: options.Charts, Download: options.Source == Auto}
+	if s.Source, s.Why, err = Choose(ctx, known, options); err != nil {
+		return err
+	}
+	s.supplier.Official = s.Source == Registry
+	store := s.supplier.Builder.Cache
 	releaseCache, err := store.Use(ctx)
 	if err != nil {
 		return err
@@ -135,7 +142,7 @@ func (s *Session) tunings(ctx context.Context, item plan.Item, nodeImage string,
 	if s.stock || item.Of.Stock {
 		return nil, nil
 	}
-	tunings, err := cluster.TuningsFor(item.Kubernetes)
+	tunings, err := cluster.TuningsFor(item.Kubernetes, s.supplier.Official)
 	if i := slices.IndexFunc(tunings, func(t cluster.Tuning) bool { return t.SharesLayers }); i >= 0 {
 		tunings[i].Layers, err = s.layers.Share(ctx, nodeImage, images, progress)
 	}

@@ -2,10 +2,21 @@ package session
 
 import (
 	"cmp"
-	"errors"
+	"context"
+	"maps"
 	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
 
+	"github.com/kuberepro/kuberepro/internal/build"
+	"github.com/kuberepro/kuberepro/internal/cache"
+	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/lock"
+	"github.com/kuberepro/kuberepro/internal/pull"
 	"github.com/kuberepro/kuberepro/internal/suggest"
+	"github.com/kuberepro/kuberepro/internal/supply"
 )
 
 // Source is where a run's programs come from.
@@ -13,19 +24,114 @@ type Source string
 
 // The sources.
 const (
-	Auto     Source = "auto"     // builds the images, and downloads upstream's charts where it can
+	Auto     Source = "auto"     // registry where that answers; otherwise it builds, and downloads upstream's charts where it can
 	Build    Source = "build"    // contacts package registries only
 	Registry Source = "registry" // official images
 )
 
+// Sources names them.
+var Sources = []string{string(Auto), string(Build), string(Registry)}
+
+// answerTime is how long a registry gets for a question that a run can do without.
+const answerTime = 5 * time.Second
+
 // ParseSource reads a source from a flag, or else from KUBEREPRO_SOURCE.
 func ParseSource(flag string) (Source, error) {
-	switch source := Source(cmp.Or(flag, os.Getenv("KUBEREPRO_SOURCE"), string(Auto))); source {
-	case Auto, Build:
-		return source, nil
-	case Registry:
-		return "", errors.New("this version of kuberepro cannot pull official images; use source build or auto")
-	default:
-		return "", suggest.Unknown("source", string(source), []string{string(Auto), string(Build), string(Registry)})
+	source := cmp.Or(flag, os.Getenv("KUBEREPRO_SOURCE"), string(Auto))
+	if !slices.Contains(Sources, source) {
+		return "", suggest.Unknown("source", source, Sources)
 	}
+	return Source(source), nil
+}
+
+// Supplier gives what gathers a session's supplies. With source auto it builds, until Choose says otherwise.
+func Supplier(known *catalog.Catalog, options Options) (supply.Supplier, error) {
+	store, err := cache.Locate()
+	if err != nil {
+		return supply.Supplier{}, err
+	}
+	locked := options.Lock
+	if locked == nil {
+		if locked, err = lock.Open(""); err != nil {
+			return supply.Supplier{}, err
+		}
+	}
+	settings, err := pull.SettingsOfEnvironment(store.Root())
+	if err != nil {
+		return supply.Supplier{}, err
+	}
+	settings.Pins, settings.Aliases = map[string]string{}, map[string]string{}
+	for _, release := range known.Kubernetes {
+		settings.Pins[release.NodeImage()] = release.Node
+	}
+	maps.Copy(settings.Pins, locked.Images)
+	for _, recipe := range known.Images.StandIns {
+		if recipe.Official != "" {
+			settings.Aliases[recipe.Names[0]] = recipe.Official
+		}
+	}
+	registries, err := pull.New(settings)
+	return supply.Supplier{
+		Catalog: known, Builder: build.Builder{Cache: store}, Charts: options.Charts, Lock: locked,
+		Download: options.Source == Auto || options.Source == Registry, Official: options.Source == Registry, Registries: registries,
+	}, err
+}
+
+// Choose gives the source that a session with these options takes, which is never auto, and for auto the reason.
+func Choose(ctx context.Context, known *catalog.Catalog, options Options) (source Source, why string, err error) {
+	if options.Source != Auto {
+		return cmp.Or(options.Source, Build), "", nil
+	}
+	supplier, err := Supplier(known, options)
+	if err != nil {
+		return "", "", err
+	}
+	offline := supplier.Registries.Settings
+	offline.Offline = true
+	cached, err := pull.New(offline)
+	if err != nil {
+		return "", "", err
+	}
+	var releases []catalog.CondaRelease
+	for _, release := range known.Kubernetes {
+		if slices.Contains(options.Kubernetes, release.Version) {
+			releases = append(releases, release)
+		}
+	}
+	lacking := slices.IndexFunc(releases, func(r catalog.CondaRelease) bool {
+		_, err := cached.Image(ctx, r.NodeImage())
+		return err != nil
+	})
+	if len(releases) > 0 && lacking < 0 {
+		return Registry, "its node images are in the cache", nil
+	}
+	releases = append(releases[max(lacking, 0):], known.Kubernetes[len(known.Kubernetes)-1])
+	ctx, cancel := context.WithTimeout(ctx, answerTime)
+	defer cancel()
+	if _, err := supplier.Registries.Current(ctx, releases[0].NodeImage()); err != nil {
+		return Build, "the node image cannot be pulled: " + err.Error(), nil
+	}
+	return Registry, "the registry answers", nil
+}
+
+// Moved says which of the lock file's tags now point elsewhere. Without a network it finds none.
+func (s *Session) Moved(ctx context.Context) (notices []string) {
+	if !s.supplier.Official {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, answerTime)
+	defer cancel()
+	var mu sync.Mutex
+	var asking sync.WaitGroup
+	for ref, locked := range s.supplier.Lock.Images {
+		asking.Go(func() {
+			if now, err := s.supplier.Registries.Current(ctx, ref); err == nil && now != locked && !strings.Contains(ref, "@") {
+				mu.Lock()
+				defer mu.Unlock()
+				notices = append(notices, "the tag "+ref+" has moved to "+now+"; this run takes the locked "+locked)
+			}
+		})
+	}
+	asking.Wait()
+	return slices.Sorted(slices.Values(notices))
 }

@@ -123,7 +123,8 @@ func (s Install) manifests(env *scenario.Env, release supply.Release) (set manif
 	if s.ServerSide || release.Manifests.NeedServerSide(release.Program) {
 		flags = append(flags, "--server-side", "--force-conflicts")
 	}
-	set.Patches, err = readAll(env, s.Patches)
+	patches, err := readAll(env, s.Patches)
+	set.Patches = slices.Concat(release.Manifests.Patches, patches)
 	return set, flags, err
 }
 

@@ -66,7 +66,7 @@ func (UseCompanyMirror) String() string { return "point the nodes at a mirror of
 
 // Do configures containerd, which reads these files at every pull.
 func (UseCompanyMirror) Do(ctx context.Context, env *scenario.Env) error {
-	return onEveryNode(ctx, env, "", `cd /etc/containerd/certs.d; mkdir docker.io
+	return onEveryNode(ctx, env, "", `cd /etc/containerd/certs.d; mkdir -p docker.io
 		sed '/^\[host/s|"]|`+mirror.CompanyPath+`"]|' _default/hosts.toml >docker.io/hosts.toml`)
 }
 

@@ -74,6 +74,11 @@ func (s Install) scriptChart(sh *script.Script, env *scenario.Env, release suppl
 	case release.Own != nil:
 		scriptFiles(sh, env, release.Own.Files)
 		s.Release.script(sh, env, release.Own.Address)
+	case strings.HasPrefix(repo.Repository, "oci://"):
+		repository, _ := repo.OCI()
+		s.Release.script(sh, env, "oci://"+repository, "--version", release.ChartVersion)
+	case repo.Repository != "":
+		s.Release.script(sh, env, repo.Name, "--repo", repo.Repository, "--version", release.ChartVersion)
 	case strings.HasPrefix(repo.Git, "https://github.com/"):
 		s.Release.script(sh, env, "./"+path.Join(download(sh, repo.Git, repo.Ref), repo.Path))
 	default:

@@ -46,7 +46,7 @@ func Test(t ginkgo.GinkgoTestingT, cases scenario.Suite, selection plan.Selectio
 				gomega.Expect(evidence.Finish(job.Bundle, result, nil, known.BugReport(item.Project))).To(gomega.Succeed())
 			},
 			prepare: func(ctx context.Context) trial.Job {
-				s, err := session.Open(ctx, known, session.Options{Source: source, Charts: supply.ChartsAuto})
+				s, err := session.Open(ctx, known, session.Options{Source: source, Charts: supply.ChartsAuto, Kubernetes: []string{item.Kubernetes}})
 				gomega.Expect(err).NotTo(gomega.HaveOccurred())
 				ginkgo.DeferCleanup(func(ginkgo.SpecContext) error { return s.Close() }, ginkgo.NodeTimeout(3*time.Minute))
 				job = prepare(ctx, s, item, out)

@@ -17,7 +17,7 @@ func (s Supplier) WorkAhead(ctx context.Context, requests []Request, progress fu
 	}
 	var jobs []job
 	for _, r := range requests {
-		if _, err := s.kubernetesPackages(r.Cell.Kubernetes); err != nil || r.Project == nil || r.Project.Build == nil {
+		if _, err := s.kubernetesPackages(r.Cell.Kubernetes); err != nil || s.Official || r.Project == nil || r.Project.Build == nil {
 			continue
 		}
 		var own []job

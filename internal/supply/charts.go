@@ -24,6 +24,7 @@ const (
 	ChartsFallback ChartPolicy = "fallback" // the reduced chart or the release manifests
 )
 
+// downloadTimeout is for a chart that may have a fallback.
 const downloadTimeout = 45 * time.Second
 
 // addReleases chooses how each version installs. Either all come from upstream's charts or none
@@ -43,12 +44,12 @@ func (s Supplier) addReleases(ctx context.Context, supplies *Supplies, project *
 	}
 
 	for _, version := range versions {
-		release := Release{Program: version.ProgramVersion(), Manifests: project.Manifests}
+		release := Release{Program: version.ProgramVersion(), Manifests: project.ManifestsOf(version)}
 		substitute := func(kind model.SubstitutionKind, what string) {
 			supplies.Substitutions = append(supplies.Substitutions, model.Substitution{Kind: kind, Detail: what + ": " + why})
 		}
 		switch chart := version.Chart; {
-		case project.Chart.Git == "":
+		case project.Chart == catalog.ChartRepo{}:
 		case why == "":
 			release.Chart, release.ChartVersion = &helm.Chart{Dir: upstream[version.Version]}, chart.Version
 			release.ChartDigest, release.ChartRepo = chart.Digest, project.Upstream(*chart)
@@ -63,13 +64,17 @@ func (s Supplier) addReleases(ctx context.Context, supplies *Supplies, project *
 		case project.Manifests != nil && (s.Charts != ChartsUpstream || !allHaveCharts(versions)):
 			substitute(model.ReleaseManifests, "the release manifests of "+version.Version+" in place of a chart")
 		case chart == nil:
-			return UnavailableError{fmt.Sprintf("%s %s has no chart in git, so it needs source registry", project.Title, version.Version)}
+			return UnavailableError{fmt.Sprintf("%s %s has no known chart", project.Title, version.Version)}
 		default:
 			return UnavailableError{why}
 		}
 		supplies.Releases[version.Version] = release
 	}
 	return nil
+}
+
+func (s Supplier) chartsOf(project *catalog.Project) charts.Store {
+	return charts.Store{Cache: s.Builder.Cache, Project: project, Registries: s.Registries}
 }
 
 func allHaveCharts(versions []catalog.Version) bool {
@@ -89,7 +94,7 @@ func (s Supplier) upstreamCharts(ctx context.Context, project *catalog.Project, 
 	if s.Charts == ChartsFallback {
 		return nil, "--charts fallback was given"
 	}
-	store, dirs := charts.Store{Cache: s.Builder.Cache, Project: project}, map[string]string{}
+	store, dirs := s.chartsOf(project), map[string]string{}
 	for _, version := range versions {
 		dir, ok := store.Find(*version.Chart)
 		if !ok && !s.Download {
@@ -110,7 +115,11 @@ func (s Supplier) upstreamCharts(ctx context.Context, project *catalog.Project, 
 }
 
 func (s Supplier) download(ctx context.Context, store charts.Store, chart catalog.Chart) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
+	patience := downloadTimeout
+	if s.Official { // the network is known to work
+		patience *= 10
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	s.Builder.Progress("downloading chart " + chart.Version)
 	return store.Import(ctx, chart, "")

@@ -3,24 +3,21 @@ package supply
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/kuberepro/kuberepro/internal/cache"
 	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/download"
 	"github.com/kuberepro/kuberepro/internal/helm"
 	"github.com/kuberepro/kuberepro/internal/image"
-	"github.com/kuberepro/kuberepro/internal/textfile"
 )
 
 const (
-	ownFile         = "release.yaml"
-	ownArchive      = "chart.tgz"
-	largestDownload = 32 << 20
+	ownFile    = "release.yaml"
+	ownArchive = "chart.tgz"
 )
 
 // addOwnReleases adds those of a project that a case folder defines.
@@ -86,28 +83,12 @@ func (s Supplier) fetch(ctx context.Context, address string, chart bool) (string
 	}
 	return s.Builder.Cache.Ensure(ctx, key, func(dir, _ string) error {
 		s.Builder.Progress("downloading " + address)
-		data, err := get(ctx, address)
+		data, err := download.Get(ctx, address)
 		if err != nil {
 			return cmp.Or[error](context.Cause(ctx), UnavailableError{err.Error()})
 		}
 		return os.WriteFile(filepath.Join(dir, name), data, 0o644)
 	})
-}
-
-func get(ctx context.Context, address string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return nil, err
-	}
-	response, err := (&http.Client{Timeout: downloadTimeout}).Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("the server answers %s", response.Status)
-	}
-	return textfile.Read(response.Body, largestDownload)
 }
 
 // imagesOf finds the images that releases name, for a project that does not say which it runs.

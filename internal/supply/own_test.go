@@ -22,7 +22,7 @@ func TestAFoldersOwnManifestsAreDownloadedOnce(t *testing.T) {
 
 	g.Expect(add("1.0.0")).To(MatchError(ContainSubstring("source build downloads nothing")))
 	s.Download = true
-	g.Expect(add("2.0.0")).To(MatchError(UnavailableError{"the server answers 404 Not Found"}))
+	g.Expect(add("2.0.0")).To(MatchError(UnavailableError{server.URL + "/v2.0.0/install.yaml answers 404: not found"}))
 	g.Expect(add("1.0.0")).To(Succeed())
 	server.Close()
 	s.Download = false

@@ -13,7 +13,9 @@ import (
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/helm"
 	"github.com/kuberepro/kuberepro/internal/image"
+	"github.com/kuberepro/kuberepro/internal/lock"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/pull"
 )
 
 // Request is what a cell asks for.
@@ -30,18 +32,20 @@ type Supplies struct {
 	Images        []image.Spec         `json:"images"`
 	Releases      map[string]Release   `json:"releases"` // by version
 	Substitutions []model.Substitution `json:"substitutions"`
+	Registries    *pull.Settings       `json:"registries,omitempty"` // with source registry, where any other image comes from
 }
 
 // Release is one version of the project, ready to install.
 type Release struct {
-	Chart        *helm.Chart        `json:"chart,omitempty"`
-	ChartVersion string             `json:"chartVersion,omitempty"`
-	ChartDigest  string             `json:"chartDigest,omitempty"` // of upstream's chart, if that is the one at hand
-	ChartRepo    catalog.ChartRepo  `json:"chartRepo"`
-	Program      string             `json:"program"`
-	Manifests    *catalog.Manifests `json:"manifests,omitempty"`
-	ManifestsDir string             `json:"manifestsDir,omitempty"`
-	Own          *OwnRelease        `json:"own,omitempty"`
+	Chart           *helm.Chart        `json:"chart,omitempty"`
+	ChartVersion    string             `json:"chartVersion,omitempty"`
+	ChartDigest     string             `json:"chartDigest,omitempty"` // of upstream's chart, if that is the one at hand
+	ChartRepo       catalog.ChartRepo  `json:"chartRepo"`
+	Program         string             `json:"program"`
+	Manifests       *catalog.Manifests `json:"manifests,omitempty"`
+	ManifestsDir    string             `json:"manifestsDir,omitempty"`
+	ManifestsDigest string             `json:"manifestsDigest,omitempty"` // if they were downloaded
+	Own             *OwnRelease        `json:"own,omitempty"`
 }
 
 // OwnRelease is where a release of a case folder's own project came from.
@@ -55,13 +59,17 @@ type UnavailableError struct{ Reason string }
 
 func (e UnavailableError) Error() string { return e.Reason }
 
-// Supplier gathers supplies by building them.
+// Supplier gathers supplies by building or downloading them.
 type Supplier struct {
 	Catalog *catalog.Catalog
 	Builder build.Builder
 	Charts  ChartPolicy
 	// Download lets it ask upstream's repository for a chart that is not in the cache.
 	Download bool
+	// Official has it take upstream's own images and manifests, and build nothing.
+	Official   bool
+	Registries *pull.Client
+	Lock       *lock.File
 	// Local are images that come before any other of their names.
 	Local []image.Spec
 }
@@ -71,7 +79,7 @@ const unresolvedCost = 1000
 
 // Cost ranks requests by how long they will take to supply. One that is not to be had is the quickest of all.
 func (s Supplier) Cost(r Request) (cost int) {
-	if r.Project == nil || r.Project.Build == nil {
+	if s.Official || r.Project == nil || r.Project.Build == nil {
 		return 0
 	}
 	for _, version := range r.Versions {
@@ -106,26 +114,49 @@ func (s Supplier) modules(ctx context.Context, r Request) (map[string]*build.Mod
 	return modules, nil
 }
 
-// Gather builds whatever the cache lacks.
+// Gather builds or downloads whatever the cache lacks.
 func (s Supplier) Gather(ctx context.Context, r Request) (*Supplies, error) {
+	supplies := &Supplies{Releases: map[string]Release{}, Images: slices.Clone(s.Local)}
+	if !s.Official {
+		return supplies, s.addBuilt(ctx, supplies, r)
+	}
+	if err := s.addProject(ctx, supplies, r); err != nil {
+		return nil, err
+	}
+	if err := s.addOfficial(ctx, supplies, r); err != nil {
+		return nil, err
+	}
+	return supplies, digestDownloads(supplies.Releases, r.Project, s.Lock.Releases)
+}
+
+func (s Supplier) addProject(ctx context.Context, supplies *Supplies, r Request) error {
+	switch {
+	case r.Project == nil:
+		return nil
+	case r.Project.Own != nil:
+		return s.addOwnReleases(ctx, supplies, r.Project, r.Versions)
+	default:
+		return s.addReleases(ctx, supplies, r.Project, r.Versions)
+	}
+}
+
+func (s Supplier) addBuilt(ctx context.Context, supplies *Supplies, r Request) error {
 	// First all that may be unavailable, so that nothing is built in vain.
 	packages, err := s.kubernetesPackages(r.Cell.Kubernetes)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	modules, err := s.modules(ctx, r)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	supplies := &Supplies{Releases: map[string]Release{}, Images: slices.Clone(s.Local)}
+	if err := s.addProject(ctx, supplies, r); err != nil {
+		return err
+	}
+	if err := digestDownloads(supplies.Releases, r.Project, s.Lock.Releases); err != nil {
+		return err
+	}
 	if project := r.Project; project != nil {
-		add := s.addReleases
-		if project.Own != nil {
-			add = s.addOwnReleases
-		}
-		if err := add(ctx, supplies, project, r.Versions); err != nil {
-			return nil, err
-		}
 		r.Images = slices.Concat(r.Images, project.StandIns)
 		if project.Build == nil && len(project.StandIns) == 0 {
 			r.Images = append(r.Images, imagesOf(supplies.Releases)...)
@@ -133,14 +164,14 @@ func (s Supplier) Gather(ctx context.Context, r Request) (*Supplies, error) {
 	}
 
 	if err := s.addCluster(ctx, supplies, r, packages); err != nil {
-		return nil, err
+		return err
 	}
 	for _, version := range r.Versions {
 		if module := modules[version]; module != nil {
 			if err := s.addProgram(ctx, supplies, r.Project, version, module); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	return supplies, nil
+	return nil
 }

@@ -8,10 +8,14 @@ import (
 	"path/filepath"
 	"time"
 
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+
 	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/evidence"
+	"github.com/kuberepro/kuberepro/internal/image"
 	"github.com/kuberepro/kuberepro/internal/mirror"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/pull"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 )
 
@@ -25,18 +29,36 @@ func (t *trial) order(ctx context.Context) (*site, error) {
 	if err != nil {
 		return nil, err
 	}
+	if settings := t.job.Supplies.Registries; settings != nil {
+		if err := s.pullThrough(images, *settings); err != nil {
+			return nil, err
+		}
+	}
 	t.clusters++
 	s.number = t.clusters
 	name := fmt.Sprintf("%s-%d", t.job.Prefix, s.number)
 	s.env = &scenario.Env{Cell: t.Cell, Mirror: images, Files: t.Files, Releases: t.job.Supplies.Releases, Secrets: t.secrets, Journal: t.bundle, Cluster: &cluster.Cluster{
 		Name: name, Dir: filepath.Join(t.job.StateDir, name), Engine: t.job.Engine, NodeImage: t.job.NodeImage,
-		Profile: t.Of.ClusterConfig(), Tunings: t.job.Tunings, Mirror: images,
+		Official: t.job.Supplies.Node.Origin != nil, Profile: t.Of.ClusterConfig(), Tunings: t.job.Tunings, Mirror: images,
 	}}
 	go func() {
 		defer close(s.made)
 		s.errMade = s.create()
 	}()
 	return s, nil
+}
+
+// pullThrough has the mirror fetch official images. A download lasts as long as the cluster, whatever becomes of a node's request.
+func (s *site) pullThrough(images *mirror.Mirror, settings pull.Settings) error {
+	client, err := pull.New(settings)
+	images.PullThrough(mirror.Upstream{
+		Manifest: func(ref string) (image.Manifest, error) { return client.Manifest(s.ctx, ref) },
+		Blob:     func(ref string, digest v1.Hash) (string, error) { return client.Blob(s.ctx, ref, digest) },
+		Failed: func(ref string, cause error) {
+			s.fail(fmt.Errorf("the cluster asked for the image %s: %w", ref, cause))
+		},
+	})
+	return err
 }
 
 func (s *site) create() error {
@@ -96,6 +118,7 @@ func (t *trial) leave(ctx context.Context) {
 	}
 	t.pulled = append(t.pulled, s.env.Mirror.Substitutions()...)
 	maps.Copy(t.digests, s.env.Mirror.Digests())
+	maps.Copy(t.official, s.env.Mirror.Official())
 	if s.keptFor != "" && ctx.Err() == nil {
 		s.announce("keeping the cluster")
 		err := t.keep(s)

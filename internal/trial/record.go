@@ -45,13 +45,17 @@ func (t *trial) describe(result model.Result) error {
 	}
 	for _, version := range slices.SortedFunc(maps.Keys(t.job.Supplies.Releases), model.CompareVersions) {
 		release := t.job.Supplies.Releases[version]
-		environment.Releases = append(environment.Releases, evidence.Release{Program: release.Program, Chart: release.ChartVersion, ChartDigest: release.ChartDigest})
+		environment.Releases = append(environment.Releases, evidence.Release{
+			Program: release.Program, Chart: release.ChartVersion, ChartDigest: release.ChartDigest, ManifestsDigest: release.ManifestsDigest,
+		})
 	}
-	digest, err := t.job.Supplies.Node.Digest()
-	if err != nil {
-		return err
+	if maps.Copy(environment.Images, t.official); t.job.Supplies.Node.Origin == nil {
+		digest, err := t.job.Supplies.Node.Digest()
+		if err != nil {
+			return err
+		}
+		environment.Images[t.job.NodeImage] = digest
 	}
-	environment.Images[t.job.NodeImage] = digest
 	t.bundle.Environment(environment)
 
 	setup := min(len(t.ran), len(t.Of.Setup))

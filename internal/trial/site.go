@@ -115,7 +115,10 @@ func (s *site) watch(purpose string, fix *scenario.Fix) (finding, error) {
 		round.End = time.Since(start)
 		s.record(evidence.Entry{Round: &round})
 
-		if decision, decided := judge.Observe(round); decided {
+		// A pod that waits for a download shows many a symptom, so nothing seen until then counts.
+		if s.env.Mirror.Delayed(start) {
+			judge, start = model.NewJudge(c.Timing, fix != nil), time.Now()
+		} else if decision, decided := judge.Observe(round); decided {
 			if err := s.sound(); err != nil {
 				return finding{}, err
 			}

@@ -60,7 +60,8 @@ type trial struct {
 	ran      scenario.Steps // up to the verdict
 	nodes    []evidence.Node
 	pulled   []model.Substitution
-	digests  map[string]string
+	digests  map[string]string // of our own images
+	official map[string]string
 }
 
 // finding is a decision, and what each check saw in the round that it was made in.
@@ -78,18 +79,21 @@ func Run(ctx context.Context, item plan.Item, job Job, hooks Hooks) model.Result
 		result.Verdict, result.Reason = model.Error, secrets.String(err.Error())
 		return result
 	}
-	t := &trial{Item: item, job: job, secrets: secrets, bundle: bundle, hooks: hooks, clock: stopwatch{started: time.Now()}, digests: map[string]string{}}
+	t := &trial{Item: item, job: job, secrets: secrets, bundle: bundle, hooks: hooks, clock: stopwatch{started: time.Now()}, digests: map[string]string{}, official: map[string]string{}}
 	t.learnSecrets()
 
 	t.judge(ctx, &result)
 	if ctx.Err() != nil {
-		result.Verdict, result.Reason, result.Observed, result.Checks, result.Fixes = model.NotRun, "interrupted", "", nil, []model.FixResult{}
+		result.Verdict, result.Reason, result.Observed, result.Checks, result.Fixes = model.NotRun, model.Interrupted, "", nil, []model.FixResult{}
 	}
 	if t.next != nil {
 		t.discard(t.next)
 	}
 	t.leave(ctx)
 
+	if origin := job.Supplies.Node.Origin; origin != nil {
+		t.official[origin.Name], result.Images = origin.Digest, t.official
+	}
 	release := job.Supplies.Releases[item.Version]
 	result.ChartVersion, result.ProgramVersion = release.ChartVersion, release.Program
 	slices.SortFunc(t.pulled, func(a, b model.Substitution) int { return cmp.Compare(a.Detail, b.Detail) })

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	. "github.com/onsi/gomega"
 
+	"github.com/kuberepro/kuberepro/internal/matrix"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/report"
 )
@@ -57,7 +59,15 @@ func open(t *testing.T) tab {
 		t.Skip("needs Chromium")
 	}
 	g, dir := NewWithT(t), t.TempDir()
-	g.Expect(report.Folder(dir).Write(results(t), nil)).To(Succeed())
+	all, against := results(t), &report.Comparison{}
+	for day := range matrix.NightsKept {
+		night := slices.Clone(all.Cells)
+		if day == 20 {
+			night[0].Verdict = model.Error
+		}
+		against.History = against.History.With(time.Date(2026, 1, 1+day, 0, 0, 0, 0, time.UTC), night)
+	}
+	g.Expect(report.Folder(dir).Write(all, against)).To(Succeed())
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), chromedp.WSURLReadTimeout(2*time.Minute))
 	if path, err := exec.LookPath("chromium"); err == nil { // otherwise it looks for Chrome
@@ -140,6 +150,8 @@ func TestTheKeyboardReachesACellsBeforeAndAfter(t *testing.T) {
 	b.Expect(b.visible("dialog")).To(BeEmpty())
 	b.do(chromedp.KeyEvent(kb.Enter))
 	b.Expect(b.visible("dialog")).To(MatchRegexp("(?s)attempt 1.*Before any fix ● reproduced.*seen before.*After mend ✓ recovered.*seen after.*attempt 2"))
+	b.Expect(b.visible("dialog .history li")).To(Equal("2026-01-01 to 2026-01-30, 30 nights: reproduced"))
+	b.Expect(b.value(`document.querySelector(".grid a").querySelectorAll(".nights i").length`)).To(Equal("30"))
 	address := b.value("location.hash")
 	b.do(chromedp.KeyEvent(kb.Escape))
 	b.Expect(b.visible("dialog")).To(BeEmpty())
@@ -171,7 +183,7 @@ func TestItReadsInTheDarkAndOnAPhone(t *testing.T) {
 			b.Expect(b.value("document.documentElement.scrollWidth <= innerWidth")).To(Equal("true"), "only a grid may scroll sideways")
 			b.shoot(scheme + "-" + device)
 
-			b.do(chromedp.Click(`.case:nth-of-type(2) .grid [data-verdict=reproduced]`))
+			b.do(chromedp.Click(`.case:nth-of-type(3) .grid [data-verdict=reproduced]`))
 			b.Expect(b.value(`(d => d.scrollWidth <= d.clientWidth && d.offsetWidth <= innerWidth)(document.querySelector("dialog[open]"))`)).To(Equal("true"))
 			b.shoot(scheme + "-" + device + "-cell")
 		}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/session"
+	"github.com/kuberepro/kuberepro/internal/shard"
+)
+
+func selectionFlags(cmd *cobra.Command, s *plan.Selection) {
+	cmd.Flags().StringSliceVar(&s.Versions, "version", nil, "a `version` of the project, listed or not, or latest; may be repeated")
+	cmd.Flags().StringSliceVar(&s.Kubernetes, "k8s", nil, "a Kubernetes `version`, such as 1.34; may be repeated")
+	cmd.Flags().StringVar(&s.Tier, "tier", "", "quick (default cells, documented fixes) or full (all cells, all fixes)")
+	cmd.Flags().BoolVar(&s.AddLatest, "latest", false, "add a cell of each case on its project's newest release")
+}
+
+// latest looks up newest releases, where the options let it.
+func (a *app) latest(cmd *cobra.Command, options session.Options) func(*catalog.Project) (string, error) {
+	return func(project *catalog.Project) (string, error) {
+		supplier, err := session.Supplier(a.known, options)
+		if err != nil {
+			return "", err
+		}
+		version, err := supplier.Latest(cmd.Context(), project)
+		if supplier.Download && project.Own == nil { // so the call was right
+			err = failed(err)
+		}
+		return version, err
+	}
+}
+
+// planned reads a plan, and gives its cells.
+func (a *app) planned(file string, log io.Writer) (plan.Listing, []plan.Item, error) {
+	listing, err := plan.ReadListing(file)
+	if err != nil {
+		return listing, nil, err
+	}
+	var folders []string
+	for _, cell := range listing.Cells {
+		if cell.Folder != "" && !slices.Contains(folders, cell.Folder) {
+			folders = append(folders, cell.Folder)
+		}
+	}
+	suite, _, err := a.withFolders(folders, log)
+	if err != nil {
+		return listing, nil, err
+	}
+	items, err := listing.Items(suite, a.known)
+	return listing, items, err
+}
+
+// choice is the flags that say which cells a run has.
+type choice struct {
+	selection   plan.Selection
+	plan, shard string
+}
+
+func (c *choice) flags(cmd *cobra.Command) {
+	selectionFlags(cmd, &c.selection)
+	cmd.Flags().StringVar(&c.plan, "plan", "", "run the cells of a `file` that list --json printed")
+	cmd.Flags().StringVar(&c.shard, "shard", "", "run only part `I/N` of the cells")
+}
+
+func (a *app) choose(cmd *cobra.Command, c choice, options session.Options) ([]plan.Item, error) {
+	part, err := shard.Parse(cmp.Or(c.shard, "1/1"))
+	if err != nil {
+		return nil, err
+	}
+	var listing plan.Listing
+	var items []plan.Item
+	switch s := c.selection; {
+	case c.plan == "":
+		s.Latest = a.latest(cmd, options)
+		if items, err = a.plan(s, cmd.ErrOrStderr()); err == nil && c.shard != "" {
+			listing = plan.List(items, nil)
+			err = listing.Split(part.Of)
+		}
+	case len(s.Cases)+len(s.Versions)+len(s.Kubernetes) > 0 || s.Tier != "" || s.AddLatest:
+		err = errors.New("with --plan, the plan chooses the cells; give cases, versions and the tier to `kuberepro list --json`")
+	default:
+		listing, items, err = a.planned(c.plan, cmd.ErrOrStderr())
+	}
+	if err != nil || c.shard == "" {
+		return items, err
+	}
+	return listing.Only(part, items)
+}

@@ -1,0 +1,74 @@
+package matrix
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// NightsKept is how many a history has at most.
+const NightsKept = 30
+
+// History is the content of history.json.
+type History struct {
+	SchemaVersion int     `json:"schemaVersion"`
+	Nights        []Night `json:"nights"` // the oldest first
+}
+
+// Night is the cells of one day in UTC, by id.
+type Night struct {
+	Date  string          `json:"date"`
+	Cells map[string]Seen `json:"cells"`
+}
+
+// Seen is a cell on one night.
+type Seen struct {
+	Verdict model.Verdict `json:"verdict"`
+	Failed  bool          `json:"failed,omitempty"` // it had a surprise or an error
+}
+
+// With is the history and the results of a day. They replace that day's earlier ones, but for what they did not run.
+func (h History) With(day time.Time, results []model.Result) History {
+	tonight, nights := Night{Date: day.UTC().Format(time.DateOnly), Cells: map[string]Seen{}}, slices.Clone(h.Nights)
+	if i := slices.IndexFunc(nights, func(n Night) bool { return n.Date == tonight.Date }); i >= 0 {
+		maps.Copy(tonight.Cells, nights[i].Cells)
+		nights = slices.Delete(nights, i, i+1)
+	}
+	for _, c := range Cases(results) {
+		for _, cell := range c.Cells {
+			if _, had := tonight.Cells[cell.ID()]; !had || cell.Verdict() != model.NotRun {
+				tonight.Cells[cell.ID()] = Seen{cell.Verdict(), cell.Failed()}
+			}
+		}
+	}
+	nights = append(nights, tonight)
+	slices.SortFunc(nights, func(a, b Night) int { return strings.Compare(a.Date, b.Date) })
+	return History{model.SchemaVersion, nights[max(0, len(nights)-NightsKept):]}
+}
+
+// Spell is consecutive nights on which a cell was the same.
+type Spell struct {
+	Seen
+	First, Last string
+	Nights      int
+}
+
+// Of gives a cell's spells. Nights that did not have the cell are left out.
+func (h History) Of(cell model.Cell) (spells []Spell) {
+	id := cell.ID()
+	for _, night := range h.Nights {
+		seen, had := night.Cells[id]
+		if !had {
+			continue
+		}
+		if len(spells) == 0 || spells[len(spells)-1].Seen != seen {
+			spells = append(spells, Spell{Seen: seen, First: night.Date})
+		}
+		last := &spells[len(spells)-1]
+		last.Last, last.Nights = night.Date, last.Nights+1
+	}
+	return spells
+}

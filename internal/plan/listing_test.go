@@ -1,0 +1,66 @@
+package plan
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/shard"
+)
+
+func TestShardsOfAPlanFileCoverEachCellOnce(t *testing.T) {
+	suite, known := world()
+	file := filepath.Join(t.TempDir(), "plan.json")
+	rapid.Check(t, func(t *rapid.T) {
+		g, selection := NewWithT(t), Selection{Cases: list{"app-101"}, Tier: rapid.SampledFrom(list{"", Quick}).Draw(t, "tier")}
+		for i := range rapid.IntRange(1, 40).Draw(t, "cells") {
+			selection.Versions = append(selection.Versions, fmt.Sprintf("1.0.%d", i))
+		}
+		items, err := planned(selection)
+		g.Expect(err).NotTo(HaveOccurred())
+		var earlier []model.Result
+		want, got := map[string]int{}, map[string]int{}
+		for _, item := range items {
+			earlier = append(earlier, model.Result{Cell: item.Cell, Verdict: model.Reproduced, Seconds: rapid.Float64Range(0, 900).Draw(t, "seconds")})
+			want[fmt.Sprint(item.ID(), item.Tries)] = 1
+		}
+		listing := List(items, earlier)
+		g.Expect(listing.Split(rapid.IntRange(0, len(items)).Draw(t, "shards"))).To(Succeed())
+		data, err := json.Marshal(listing)
+		g.Expect(os.WriteFile(file, data, 0o644), err).To(Succeed())
+
+		listing, err = ReadListing(file)
+		g.Expect(err).NotTo(HaveOccurred())
+		items, err = listing.Items(suite, known)
+		g.Expect(err).NotTo(HaveOccurred())
+		for number := range listing.Shards {
+			own, err := listing.Only(shard.Part{Number: number + 1, Of: listing.Shards}, items)
+			g.Expect(err).NotTo(HaveOccurred())
+			for _, item := range own {
+				got[fmt.Sprint(item.ID(), item.Tries)]++
+			}
+		}
+		g.Expect(got).To(Equal(want))
+	})
+}
+
+func TestOnlyACellThatRanToItsEndGivesItsDuration(t *testing.T) {
+	items, _ := planned(Selection{Tier: Full})
+	NewWithT(t).Expect(List(items[:2], []model.Result{
+		{Cell: items[0].Cell, Verdict: model.Reproduced, Seconds: 50, Phases: []model.Phase{{Activity: model.Queueing, Seconds: 20}}},
+		{Cell: items[1].Cell, Verdict: model.Error, Seconds: 1},
+	}).Cells).To(HaveExactElements(HaveField("Seconds", 30.0), HaveField("Seconds", items[1].Guess())))
+}
+
+func TestAPlanOfAnotherCaseIsRefused(t *testing.T) {
+	items, _ := planned(Selection{})
+	suite, known := world()
+	suite.Cases[0].Setup = append(suite.Cases[0].Setup, suite.Cases[0].Setup...)
+	NewWithT(t).Expect(List(items, nil).Items(suite, known)).Error().To(MatchError(ContainSubstring("has changed since the plan was made")))
+}

@@ -1,0 +1,35 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// Missing gives a result for each of the listing's items that has none, and says which shards did not do all their work.
+func (l Listing) Missing(items []Item, results []model.Result) (absent []model.Result, complaints []string) {
+	present, ended := map[model.Cell]bool{}, map[model.Cell]bool{}
+	for _, result := range results {
+		present[result.Cell], ended[result.Cell] = true, ended[result.Cell] || !result.CutShort()
+	}
+	states, counts := map[int]string{}, map[int]int{}
+	for i, item := range items {
+		if ended[item.Cell] {
+			continue
+		}
+		number := l.Cells[i].Shard
+		states[number], counts[number] = fmt.Sprintf("shard %d/%d was cut short", number, l.Shards), counts[number]+1
+		if !present[item.Cell] {
+			states[number] = fmt.Sprintf("shard %d/%d is missing", number, l.Shards)
+			result := item.Unrun("plan")
+			result.Reason = states[number]
+			absent = append(absent, result)
+		}
+	}
+	for _, number := range slices.Sorted(maps.Keys(states)) {
+		complaints = append(complaints, fmt.Sprintf("%s; cells without a verdict: %d", states[number], counts[number]))
+	}
+	return absent, complaints
+}
