@@ -1,11 +1,11 @@
 # `make help` lists the targets.
 .DEFAULT_GOAL := help
-.PHONY: help build setup e2e test test-page test-clusters bench lint docs publish
+.PHONY: help build setup e2e test test-page test-clusters test-install bench nightly dist lint docs publish
 
 export CGO_ENABLED := 0
 
 BINARY := bin/kuberepro
-COMMIT := $(shell git describe --always --dirty 2>/dev/null)
+COMMIT := $(shell git describe --tags --always --dirty 2>/dev/null)
 
 # Only the command line counts: many shells and CI systems export a VERSION of their own.
 given = $(if $(filter command line,$(origin $(1))),$($(1)))
@@ -35,13 +35,23 @@ test-page: ## Test the matrix page in headless Chromium; SHOTS= names a folder f
 test-clusters: setup ## Test the harness itself on real clusters
 	go test -count=1 -timeout=80m -v ./test
 
+test-install: setup ## Run a cell with the binary of a release archive, and with one from go install; it takes root
+	go test -count=1 -timeout=40m -v ./test/install
+
+nightly: setup ## Rehearse the nightly plan, shards and merge; FLAGS= go to list, as in FLAGS='--tier quick --shards 2'
+	NIGHT=reports/runs/night-$$(date -u +%Y%m%d-%H%M%S) SITE=reports/runs/site scripts/nightly.sh rehearse $(call given,FLAGS)
+
+dist: ## Build the release archives and their checksums in dist/
+	scripts/dist.sh '$(or $(COMMIT),devel)' dist
+
 bench: setup ## Time kuberepro against plain kind scripts, which takes an idle hour; FLAGS='-only create -rounds 5' changes what is taken
 	go run ./test/bench -binary $(BINARY) $(call given,FLAGS)
 
-lint: ## Run go vet, golangci-lint and shellcheck
+lint: ## Run go vet, golangci-lint, shellcheck and actionlint
 	go vet ./...
 	scripts/tool.sh golangci-lint run
 	find .ci clusters fixtures scripts -type f \( -name '*.sh' -o -path .ci/run \) -exec scripts/tool.sh shellcheck {} +
+	scripts/tool.sh actionlint -shellcheck 'scripts/tool.sh shellcheck'
 
 docs: build ## Write each case's page in docs/cases, and the schema of case.yaml
 	$(BINARY) validate --schema >schemas/case.schema.json
