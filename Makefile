@@ -1,6 +1,6 @@
 # `make help` lists the targets.
 .DEFAULT_GOAL := help
-.PHONY: help build setup e2e test test-page test-clusters test-install bench nightly dist lint docs publish
+.PHONY: help build setup e2e test test-page test-clusters test-install test-race fuzz faults soak bench nightly dist lint docs publish
 
 export CGO_ENABLED := 0
 
@@ -37,6 +37,19 @@ test-clusters: setup ## Test the harness itself on real clusters
 
 test-install: setup ## Run a cell with the binary of a release archive, and with one from go install; it takes root
 	go test -count=1 -timeout=40m -v ./test/install
+
+test-race: ## Run the tests that need no cluster under the race detector; it takes a C compiler
+	CGO_ENABLED=1 go test -race -short ./...
+
+fuzz: ## Fuzz each of our parsers for TIME=, by default 2m
+	grep -ro --include='*_test.go' '^func Fuzz[A-Za-z]*' internal | while IFS=': ' read -r file _ target; do \
+		go test ./$$(dirname $$file) -run none -fuzz "^$$target\$$" -fuzztime $(or $(call given,TIME),2m) || exit; done
+
+faults: setup ## Break runs on real clusters in every way that we know, as root; FLAGS='-run TestFaults/SIGKILL' narrows it
+	go test -count=1 -timeout=90m -v ./test/faults $(call given,FLAGS)
+
+soak: setup ## Run the quick tier 20 times, and 3 more beside a CPU hog; FLAGS='5 1' changes the counts
+	scripts/soak.sh reports/runs/soak-$$(date -u +%Y%m%d-%H%M%S) $(call given,FLAGS)
 
 nightly: setup ## Rehearse the nightly plan, shards and merge; FLAGS= go to list, as in FLAGS='--tier quick --shards 2'
 	NIGHT=reports/runs/night-$$(date -u +%Y%m%d-%H%M%S) SITE=reports/runs/site scripts/nightly.sh rehearse $(call given,FLAGS)

@@ -77,6 +77,7 @@ func TestAKilledBuildIsBuiltAgain(t *testing.T) {
 func TestADamagedEntryIsBuiltAgain(t *testing.T) {
 	for name, damage := range map[string]func(dir string) error{
 		"cut short": func(dir string) error { return os.Truncate(filepath.Join(dir, "file"), 2) },
+		"changed":   func(dir string) error { return os.WriteFile(filepath.Join(dir, "file"), []byte("whale"), 0o644) },
 		"removed":   func(dir string) error { return os.Remove(filepath.Join(dir, "file")) },
 		"no index":  func(dir string) error { return os.Truncate(filepath.Join(dir, "..", indexFile), 0) },
 	} {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,6 +23,28 @@ type index struct {
 	Kind  string           `json:"kind"`
 	Label string           `json:"label"`
 	Sizes map[string]int64 `json:"sizes"`
+	Seals map[string]seal  `json:"seals"`
+}
+
+// seal is how a file was when its entry was made.
+type seal struct {
+	Sum      uint32 `json:"crc32c"`
+	Modified int64  `json:"modified"` // in seconds, which is what an archive of the cache keeps
+}
+
+// alwaysRead is the size up to which a file's sum is checked at every use. A larger one is read only if it has been written to.
+// Those are layers and programs, and a layer's digest is checked by whatever unpacks it.
+const alwaysRead = 4 << 20
+
+func sumOf(path string) (uint32, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	_, err = io.Copy(sum, file)
+	return sum.Sum32(), err
 }
 
 // Entry is an entry as List shows it.
@@ -32,7 +56,7 @@ type Entry struct {
 
 // writeIndex flushes the files to the disk first, so that no power cut leaves an index without them.
 func writeIndex(entry string, key Key) error {
-	idx := index{Kind: key.Kind, Label: key.Label, Sizes: map[string]int64{}}
+	idx := index{Kind: key.Kind, Label: key.Label, Sizes: map[string]int64{}, Seals: map[string]seal{}}
 	files := filepath.Join(entry, filesDir)
 	err := fs.WalkDir(os.DirFS(files), ".", func(path string, d fs.DirEntry, err error) error {
 		if err != nil || !d.Type().IsRegular() {
@@ -47,8 +71,9 @@ func writeIndex(entry string, key Key) error {
 		if err != nil {
 			return err
 		}
-		idx.Sizes[path] = info.Size()
-		return file.Sync()
+		sum, err := sumOf(file.Name())
+		idx.Sizes[path], idx.Seals[path] = info.Size(), seal{sum, info.ModTime().Unix()}
+		return errors.Join(err, file.Sync())
 	})
 	if err != nil {
 		return err
@@ -69,15 +94,22 @@ func readIndex(entry string) (index, error) {
 	return idx, json.Unmarshal(data, &idx)
 }
 
-// whole reports whether every file of an entry is there at its full size.
+// whole reports whether every file of an entry is there as it was made.
 func whole(entry string) bool {
 	idx, err := readIndex(entry)
 	if err != nil {
 		return false
 	}
 	for path, size := range idx.Sizes {
-		if info, err := os.Stat(filepath.Join(entry, filesDir, path)); err != nil || info.Size() != size {
+		file := filepath.Join(entry, filesDir, path)
+		info, err := os.Stat(file)
+		if err != nil || info.Size() != size {
 			return false
+		}
+		if made, sealed := idx.Seals[path]; sealed && (size <= alwaysRead || info.ModTime().Unix() != made.Modified) {
+			if sum, err := sumOf(file); err != nil || sum != made.Sum {
+				return false
+			}
 		}
 	}
 	return true

@@ -14,6 +14,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/wholefile"
 )
 
 // File is the list's name, in the folder that it describes.
@@ -29,7 +31,7 @@ func Write(dir string) error {
 	for _, name := range slices.Sorted(maps.Keys(sums)) {
 		fmt.Fprintf(&list, "%s  %s\n", sums[name], name)
 	}
-	return os.WriteFile(filepath.Join(dir, File), []byte(list.String()), 0o644)
+	return wholefile.Write(filepath.Join(dir, File), []byte(list.String()))
 }
 
 // Difference is a file that is not as listed.

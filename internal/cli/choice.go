@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -56,19 +57,26 @@ func (a *app) planned(file string, log io.Writer) (plan.Listing, []plan.Item, er
 	return listing, items, err
 }
 
+const mostRepeats = 1000
+
 // choice is the flags that say which cells a run has.
 type choice struct {
 	selection   plan.Selection
 	plan, shard string
+	repeat      int
 }
 
 func (c *choice) flags(cmd *cobra.Command) {
 	selectionFlags(cmd, &c.selection)
 	cmd.Flags().StringVar(&c.plan, "plan", "", "run the cells of a `file` that list --json printed")
 	cmd.Flags().StringVar(&c.shard, "shard", "", "run only part `I/N` of the cells")
+	cmd.Flags().IntVar(&c.repeat, "repeat", 1, "run each cell `N` times, each time on clusters of its own")
 }
 
 func (a *app) choose(cmd *cobra.Command, c choice, options session.Options) ([]plan.Item, error) {
+	if c.repeat < 1 || c.repeat > mostRepeats {
+		return nil, fmt.Errorf("--repeat is %d; it must be from 1 to %d", c.repeat, mostRepeats)
+	}
 	part, err := shard.Parse(cmp.Or(c.shard, "1/1"))
 	if err != nil {
 		return nil, err
@@ -87,8 +95,8 @@ func (a *app) choose(cmd *cobra.Command, c choice, options session.Options) ([]p
 	default:
 		listing, items, err = a.planned(c.plan, cmd.ErrOrStderr())
 	}
-	if err != nil || c.shard == "" {
-		return items, err
+	if err == nil && c.shard != "" {
+		items, err = listing.Only(part, items)
 	}
-	return listing.Only(part, items)
+	return plan.Repeated(items, c.repeat), err
 }

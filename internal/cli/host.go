@@ -26,12 +26,12 @@ func (a *app) findEngine(ctx context.Context) (engine.Engine, error) {
 }
 
 // system describes the machine for the source that a run would take, and says which that is.
-func (a *app) system(cmd *cobra.Command, flag string, log io.Writer) (host.System, error) {
+func (a *app) system(cmd *cobra.Command, flag string, kubernetes []string, log io.Writer) (host.System, error) {
 	source, err := session.ParseSource(flag)
 	if err != nil {
 		return host.System{}, err
 	}
-	items, err := plan.Make(a.suite, a.known, plan.Selection{})
+	items, err := plan.Make(a.suite, a.known, plan.Selection{Tier: plan.Quick, Kubernetes: kubernetes})
 	if err != nil {
 		return host.System{}, err
 	}
@@ -41,7 +41,7 @@ func (a *app) system(cmd *cobra.Command, flag string, log io.Writer) (host.Syste
 	}
 	fmt.Fprintf(log, "%-4s  %-12s  %s\n", host.Fine, "source", sourceText(source, why))
 	system := host.ThisSystem()
-	system.Pulls = source == session.Registry
+	system.Pulls, system.Kubernetes = source == session.Registry, kubernetesOf(items)
 	return system, nil
 }
 
@@ -53,7 +53,7 @@ func (a *app) setupCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, log := cmd.Context(), cmd.ErrOrStderr()
-			system, err := a.system(cmd, source, io.Discard)
+			system, err := a.system(cmd, source, nil, io.Discard)
 			if err != nil {
 				return err
 			}
@@ -77,12 +77,13 @@ func (a *app) setupCommand() *cobra.Command {
 
 func (a *app) doctorCommand() *cobra.Command {
 	var source string
+	var kubernetes []string
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Say whether this machine can run cells, and how to mend it",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			system, err := a.system(cmd, source, a.out(cmd))
+			system, err := a.system(cmd, source, kubernetes, a.out(cmd))
 			if err != nil {
 				return err
 			}
@@ -91,6 +92,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		},
 	}
 	sourceFlag(cmd, &source)
+	cmd.Flags().StringSliceVar(&kubernetes, "k8s", nil, "a Kubernetes `version` to check for (default those of the quick tier); may be repeated")
 	return cmd
 }
 

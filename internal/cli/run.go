@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -14,11 +15,13 @@ import (
 
 	"github.com/kuberepro/kuberepro/internal/engine"
 	"github.com/kuberepro/kuberepro/internal/host"
+	"github.com/kuberepro/kuberepro/internal/lease"
 	"github.com/kuberepro/kuberepro/internal/lock"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/progress"
 	"github.com/kuberepro/kuberepro/internal/report"
+	"github.com/kuberepro/kuberepro/internal/resume"
 	"github.com/kuberepro/kuberepro/internal/runner"
 	"github.com/kuberepro/kuberepro/internal/session"
 	"github.com/kuberepro/kuberepro/internal/suggest"
@@ -30,7 +33,7 @@ type runFlags struct {
 	source, lock, charts, keep, out string
 	images                          []string
 	jobs                            int
-	strict, dryRun, stock           bool
+	strict, dryRun, stock, resume   bool
 }
 
 var (
@@ -77,6 +80,7 @@ Exit codes: 0 all as expected; 1 a verdict or an outcome differs from its expect
 	cmd.Flags().StringVar(&f.keep, "keep", f.keep, "which clusters stay: never, failed (those of a surprise or an error), or symptom (and try no fix)")
 	cmd.Flags().IntVar(&f.jobs, "jobs", host.DefaultJobs(), "how many cells run at once; unless given, fewer on a host that is seen to be slow")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail if a cell could not be run")
+	cmd.Flags().BoolVar(&f.resume, "resume", false, "keep the cells that --out has a verdict for, and run the rest")
 	return cmd
 }
 
@@ -85,6 +89,7 @@ type checkedFlags struct {
 	runFlags
 	options session.Options
 	swaps   []session.Swap
+	earlier *resume.State // nil unless the run resumes, and then its folder has been claimed
 }
 
 func (f runFlags) check() (c checkedFlags, err error) {
@@ -95,7 +100,9 @@ func (f runFlags) check() (c checkedFlags, err error) {
 		return c, suggest.Unknown("value of --charts", f.charts, chartChoices)
 	case !slices.Contains(keepChoices, f.keep):
 		return c, suggest.Unknown("value of --keep", f.keep, keepChoices)
-	case f.out != "":
+	case f.resume && f.out == "":
+		return c, errors.New("--resume needs --out, with the folder of the run")
+	case f.out != "" && (!f.resume || !report.Folder(f.out).Begun()):
 		err = report.Folder(f.out).Vacant()
 	}
 	for _, text := range f.images {
@@ -122,8 +129,25 @@ func (a *app) run(cmd *cobra.Command, cells choice, flags runFlags) error {
 			items[i].Tries = plan.NoFix
 		}
 	}
+	if f.resume && report.Folder(f.out).Begun() {
+		release, err := lease.Folder(f.out)
+		if err != nil {
+			return err
+		}
+		defer release()
+		earlier, err := resume.Read(f.out, items)
+		if err != nil {
+			return err
+		}
+		f.earlier, items = &earlier, earlier.Rest
+		fmt.Fprintf(cmd.ErrOrStderr(), "resuming: %d finished, %d left\n", len(earlier.Finished.Cells), len(items))
+		if len(items) == 0 {
+			return cmp.Or(failed(report.Summary(a.out(cmd), earlier.Finished, report.Folder(f.out))), exitFor(earlier.Finished.Cells, f.strict))
+		}
+	}
 	if f.dryRun {
-		return failed(printListing(cmd.OutOrStdout(), plan.List(items, nil)))
+		cells := slices.CompactFunc(items, func(a, b plan.Item) bool { return a.Cell == b.Cell })
+		return failed(printListing(cmd.OutOrStdout(), plan.List(cells, nil)))
 	}
 	f.options.Kubernetes = kubernetesOf(items)
 	results, err := a.withRunner(cmd, f, len(items), func(r *runner.Runner) (model.Results, error) { return r.Execute(cmd.Context(), items) })
@@ -131,6 +155,19 @@ func (a *app) run(cmd *cobra.Command, cells choice, flags runFlags) error {
 		return err
 	}
 	return exitFor(results.Cells, f.strict)
+}
+
+// claim makes the folder this run's alone, and gives what it keeps of earlier runs.
+func (f checkedFlags) claim(ctx context.Context, folder report.Folder) (finished model.Results, release func(), err error) {
+	if f.earlier != nil {
+		return f.earlier.Finished, func() {}, f.earlier.SetAside(ctx)
+	}
+	if release, err = lease.Folder(string(folder)); err == nil {
+		if err = folder.Vacant(); err != nil { // another run has been quicker
+			release()
+		}
+	}
+	return finished, release, err
 }
 
 // withRunner opens a session and a run folder for at most so many cells, and sums the run up afterwards.
@@ -155,6 +192,11 @@ func (a *app) withRunner(cmd *cobra.Command, f checkedFlags, cells int, execute 
 			return results, errors.Join(err, s.Close())
 		}
 	}
+	finished, release, err := f.claim(ctx, folder)
+	if err != nil {
+		return results, failed(errors.Join(err, s.Close()))
+	}
+	defer release()
 	fmt.Fprintf(log, "cells: %d, jobs: %d, engine: %s, source: %s\n", cells, f.jobs, s.Engine, sourceText(s.Source, s.Why))
 	for _, notice := range s.Moved(ctx) {
 		fmt.Fprintln(log, notice)
@@ -164,7 +206,7 @@ func (a *app) withRunner(cmd *cobra.Command, f checkedFlags, cells int, execute 
 		Run:   model.Run{ID: id, Started: started, ToolVersion: toolVersion(), Source: string(s.Source), Engine: s.Engine.String()},
 		Known: a.known, Seed: a.seed, Session: s, Folder: folder, Jobs: f.jobs, Boots: host.Boots(), Keep: trial.Keep(f.keep), Display: progress.New(log, cells),
 	}
-	r.Adapt = !cmd.Flags().Changed("jobs")
+	r.Adapt, r.Finished = !cmd.Flags().Changed("jobs"), finished
 	results, err = execute(r)
 	r.Display.Close()
 	fmt.Fprintln(log)

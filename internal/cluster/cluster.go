@@ -37,10 +37,13 @@ type Cluster struct {
 	Profile   string // kind's configuration; one node if empty
 	Tunings   []Tuning
 	Mirror    http.Handler
+	// Lost, if set, is given a LostError as soon as the mirror or the API server goes, while the context of Create lasts.
+	Lost func(error)
 
 	Config *rest.Config
 	Kube   *kube.Client
 
+	size    int // in nodes
 	servers []io.Closer
 }
 
@@ -51,8 +54,8 @@ func (c *Cluster) ControlPlane() string { return c.Name + "-control-plane" }
 func (c *Cluster) Kubeconfig() string { return filepath.Join(c.Dir, "kubeconfig") }
 
 // Create returns once the cluster can run a pod that resolves names.
-func (c *Cluster) Create(ctx context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, createTimeout, fmt.Errorf("the cluster was not ready after %s", createTimeout))
+func (c *Cluster) Create(life context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(life, createTimeout, fmt.Errorf("the cluster was not ready after %s", createTimeout))
 	defer cancel()
 	config, err := c.kindConfig()
 	if err != nil {
@@ -61,6 +64,8 @@ func (c *Cluster) Create(ctx context.Context) error {
 	if err := c.serveMirror(ctx); err != nil {
 		return err
 	}
+	c.size = len(config.Nodes)
+	go c.monitor(life, c.examineMirror)
 	provider, err := providerFor(c.Engine)
 	if err != nil {
 		return err
@@ -77,7 +82,8 @@ func (c *Cluster) Create(ctx context.Context) error {
 	if err := c.connect(ctx); err != nil {
 		return err
 	}
-	return c.awaitUsable(ctx, len(config.Nodes))
+	go c.monitor(life, c.examineAPI)
+	return c.awaitUsable(ctx, c.size)
 }
 
 // awaitKind waits for kind, which takes no context. The one way to stop it is to kill its nodes.
@@ -85,7 +91,10 @@ func (c *Cluster) awaitKind(ctx context.Context, created <-chan error) error {
 	select {
 	case err := <-created:
 		if failed := kindexec.RunErrorForError(err); failed != nil {
-			return fmt.Errorf("%w\n%s", err, proc.Tail(string(failed.Output), 12))
+			err = fmt.Errorf("%w\n%s", err, proc.Tail(string(failed.Output), 12))
+		}
+		if err != nil {
+			err = errors.Join(c.Examine(ctx), err)
 		}
 		return err
 	case <-ctx.Done():

@@ -89,6 +89,9 @@ func (s *LayerStore) ensure(ctx context.Context, nodeImage string, layer image.L
 		return nil
 	}
 	begun()
+	if err := layer.Verify(); err != nil {
+		return err
+	}
 	file, err := os.Open(layer.Path)
 	if err != nil {
 		return err

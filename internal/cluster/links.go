@@ -14,10 +14,12 @@ import (
 	"github.com/kuberepro/kuberepro/internal/kube"
 )
 
+func (c *Cluster) mirrorSocket() string { return filepath.Join(c.shared(), "mirror.sock") }
+
 // serveMirror listens on a socket in the shared folder. The nodes need no network to reach it,
 // and nothing but this cluster and this user can.
 func (c *Cluster) serveMirror(ctx context.Context) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "unix", filepath.Join(c.shared(), "mirror.sock"))
+	listener, err := new(net.ListenConfig).Listen(ctx, "unix", c.mirrorSocket())
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -90,7 +91,11 @@ func LoadNodeImage(ctx context.Context, e engine.Engine, spec image.Spec, progre
 	archive, writer := io.Pipe()
 	defer archive.Close()
 	go func() { writer.CloseWithError(tarball.Write(tag, img, writer)) }()
-	_, err = e.Feed(ctx, archive, "load", "--quiet")
+	if _, err = e.Feed(ctx, archive, "load", "--quiet"); err != nil && ctx.Err() == nil {
+		for _, layer := range spec.Layers {
+			err = errors.Join(layer.Verify(), err)
+		}
+	}
 	return tag.String(), err
 }
 

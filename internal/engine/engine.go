@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/proc"
 )
 
@@ -28,6 +29,7 @@ type Engine struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Program string `json:"program"`
+	Cgroups string `json:"cgroups,omitempty"` // the version on the engine's host: 1 or 2
 	// Namespace is the file of the network namespace that a private Podman runs in.
 	// It is empty for the user's own engine.
 	Namespace string `json:"namespace,omitempty"`
@@ -38,6 +40,14 @@ func (e Engine) String() string {
 		return fmt.Sprintf("%s %s (private)", e.Name, e.Version)
 	}
 	return e.Name + " " + e.Version
+}
+
+// Refuses says why a Kubernetes version cannot run on the engine, if it cannot.
+func (e Engine) Refuses(kubernetes string) error {
+	if e.Cgroups == "1" && (model.Range{Kubernetes: ">=1.35"}).Contains(model.Cell{Kubernetes: kubernetes}) {
+		return fmt.Errorf("the kubelet of Kubernetes %s refuses cgroup v1, which the engine's host has", kubernetes)
+	}
+	return nil
 }
 
 // ErrNone is wrapped by Open's error when no engine works.

@@ -32,12 +32,13 @@ func probe(ctx context.Context, e, proven Engine) (Engine, error) {
 	}
 
 	// Podman's docker wrapper has no ServerVersion, and so is rightly found under its own name.
-	field := map[string]string{Docker: "{{.ServerVersion}}", Podman: "{{.Version.Version}}"}[e.Name]
-	version, err := e.Run(ctx, "info", "--format", field)
+	fields := map[string]string{Docker: "{{.ServerVersion}} {{.CgroupVersion}}", Podman: "{{.Version.Version}} {{.Host.CgroupsVersion}}"}[e.Name]
+	versions, err := e.Run(ctx, "info", "--format", fields)
 	if err != nil {
 		return e, errors.New(proc.Tail(proc.Complaint(err), 1))
 	}
-	if e.Version = version; version == "" {
+	version, cgroups, _ := strings.Cut(versions, " ")
+	if e.Version, e.Cgroups = version, strings.TrimPrefix(cgroups, "v"); version == "" {
 		return e, errors.New("its daemon does not answer")
 	}
 

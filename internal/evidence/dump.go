@@ -21,7 +21,7 @@ import (
 
 const (
 	dumpTimeout = 2 * time.Minute
-	// dumpGrace is what is left of that once the cell has been interrupted.
+	// dumpGrace is what is left of that once the cell has been interrupted, or its cluster lost.
 	dumpGrace = 20 * time.Second
 )
 

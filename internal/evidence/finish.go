@@ -5,10 +5,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/kuberepro/kuberepro/internal/checksums"
 	"github.com/kuberepro/kuberepro/internal/issue"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/wholefile"
 )
 
 //go:embed guide.md
@@ -16,6 +18,7 @@ var guide string
 
 // Finish completes a bundle that nothing writes to any more: the result, the issue draft, a guide and the checksums.
 // The results have been redacted. The others are the case's cells, from which the draft takes the affected range.
+// It may be called again, and a full disk then leaves each file as it was.
 func Finish(dir string, result model.Result, others []model.Result, template issue.Template) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
@@ -28,9 +31,9 @@ func Finish(dir string, result model.Result, others []model.Result, template iss
 	}
 	draft := issue.Draft{Template: template, Cell: result, Others: others, Script: string(script), Logs: logs}
 	return errors.Join(
-		writeFile(dir, "result.json", encode(result, "  "), os.O_TRUNC),
-		writeFile(dir, "issue.md", draft.String(), os.O_TRUNC),
-		writeFile(dir, "README.md", guide, os.O_TRUNC),
+		wholefile.Write(filepath.Join(dir, "result.json"), []byte(encode(result, "  "))),
+		wholefile.Write(filepath.Join(dir, "issue.md"), []byte(draft.String())),
+		wholefile.Write(filepath.Join(dir, "README.md"), []byte(guide)),
 		checksums.Write(dir),
 	)
 }

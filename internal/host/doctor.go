@@ -71,6 +71,16 @@ func (s System) Examine(found engine.Engine, errEngine error, cacheDir string) [
 	}
 	add(s.Has(kernelModules) || found.Name == engine.Docker || !s.is("linux"), Problem, kernelModules, presence[s.Has(kernelModules)], "sudo mkdir -p "+kernelModules)
 
+	if found.Cgroups != "" {
+		state, refused := "v"+found.Cgroups, false
+		for _, version := range s.Kubernetes {
+			if err := found.Refuses(version); err != nil {
+				state, refused = err.Error(), true
+			}
+		}
+		add(!refused, Problem, "cgroups", state, "boot it with systemd.unified_cgroup_hierarchy=1, or choose an older Kubernetes")
+	}
+
 	var disk syscall.Statfs_t
 	if syscall.Statfs(cacheDir, &disk) == nil {
 		free := disk.Bavail * uint64(disk.Bsize)
@@ -101,6 +111,8 @@ func (s System) examineEngine(found engine.Engine, err error) Finding {
 		return Finding{Problem, "engine", err.Error(), ""}
 	case strings.Contains(err.Error(), "permission denied while trying to connect"):
 		return Finding{Problem, "engine", err.Error(), `sudo usermod -aG docker "$USER", and log in again`}
+	case strings.Contains(err.Error(), "cannot run a privileged container"):
+		return Finding{Problem, "engine", err.Error(), "kind's nodes are privileged: use a newer engine, or one that runs outside this container or sandbox"}
 	case len(s.PodmanPackages()) > 0:
 		return Finding{Problem, "engine", err.Error(), s.Command(s.PodmanPackages())}
 	default:

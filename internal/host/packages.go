@@ -17,10 +17,11 @@ import (
 
 // System is what decides how packages are installed on a machine.
 type System struct {
-	Families []string // the ID and ID_LIKE of os-release, or "darwin"
-	Root     bool
-	Pulls    bool // the source is registry, so nothing is built
-	Has      func(programOrPath string) bool
+	Families   []string // the ID and ID_LIKE of os-release, or "darwin"
+	Root       bool
+	Pulls      bool     // the source is registry, so nothing is built
+	Kubernetes []string // the versions that will be run
+	Has        func(programOrPath string) bool
 }
 
 // ThisSystem describes this machine.

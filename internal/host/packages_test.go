@@ -36,6 +36,20 @@ func TestDoctorNamesTheCure(t *testing.T) {
 	g.Expect(problems(system(true, "debian", "mmdebstrap"), nil)).To(ConsistOf(HaveField("Cure", HaveSuffix("--no-install-recommends mmdebstrap"))))
 	g.Expect(problems(system(true, "debian", "micromamba"), nil)).To(ConsistOf(HaveField("Subject", "micromamba")))
 	g.Expect(problems(system(true, "debian", "podman"), engine.ErrNone)).To(ConsistOf(HaveField("Cure", HaveSuffix(" podman"))))
+	unprivileged := fmt.Errorf("%w: docker: cannot run a privileged container: operation not permitted", engine.ErrNone)
+	g.Expect(problems(system(false, "debian"), unprivileged)).To(ConsistOf(HaveField("Cure", ContainSubstring("nodes are privileged"))))
 	denied := fmt.Errorf("%w: docker: permission denied while trying to connect to the Docker daemon socket", engine.ErrNone)
 	g.Expect(problems(system(false, "debian"), denied)).To(ConsistOf(HaveField("Cure", ContainSubstring("usermod"))))
+}
+
+func TestDoctorKnowsWhichKubernetesRefusesCgroupV1(t *testing.T) {
+	for _, c := range []struct {
+		cgroups, kubernetes string
+		level               Level
+	}{{"1", "1.34.3", Fine}, {"1", "1.35.0", Problem}, {"2", "1.35.0", Fine}} {
+		s := system(true, "debian")
+		s.Kubernetes = []string{c.kubernetes, "1.21.2"}
+		NewWithT(t).Expect(s.Examine(engine.Engine{Cgroups: c.cgroups}, nil, t.TempDir())).
+			To(ContainElement(And(HaveField("Subject", "cgroups"), HaveField("Level", c.level))), c.kubernetes)
+	}
 }

@@ -2,6 +2,7 @@
 package image
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -50,6 +51,20 @@ type Layer struct {
 	// Additive says that it deletes nothing from the layers below, so plain tar can unpack it.
 	Additive   bool         `json:"additive,omitempty"`
 	Compressed *Compression `json:"compressed,omitempty"`
+}
+
+// Verify reads the layer. One that has lost its digest is removed, so that the next run makes it again.
+func (l Layer) Verify() error {
+	file, err := os.Open(l.Path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	hash, _, err := v1.SHA256(file)
+	if err != nil || hash == l.Hash {
+		return err
+	}
+	return errors.Join(fmt.Errorf("the cache's %s was damaged; the next run makes it again", l.Path), os.Remove(l.Path))
 }
 
 // Compression is what a layer from a registry has beyond ours.

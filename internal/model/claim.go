@@ -43,6 +43,20 @@ func (c Cell) ID() string {
 		func(part string) bool { return part == "" }), "_")
 }
 
+// Attempt is one go at a cell. The first has the number 1.
+type Attempt struct {
+	Cell
+	Number int `json:"number"`
+}
+
+// Name is the cell's ID, and for a repeat also its number.
+func (a Attempt) Name() string {
+	if a.Number <= 1 {
+		return a.ID()
+	}
+	return fmt.Sprintf("%s_attempt-%d", a.ID(), a.Number)
+}
+
 // Range selects cells by semantic version constraints, such as ">=6.5.16". An empty one selects all.
 type Range struct{ Version, Kubernetes string }
 

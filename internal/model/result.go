@@ -98,6 +98,18 @@ func (r Result) Substituted(kind SubstitutionKind) bool {
 	return slices.ContainsFunc(r.Substitutions, func(s Substitution) bool { return s.Kind == kind })
 }
 
+// Which says what it is the result of.
+func (r Result) Which() Attempt { return Attempt{r.Cell, r.Attempt} }
+
+// Void turns a result into an error, for something that went wrong after its verdict.
+func (r *Result) Void(cause error) {
+	if r.Verdict == Error {
+		r.Reason = fmt.Sprintf("%s; then %v", r.Reason, cause)
+	} else {
+		r.Verdict, r.Reason = Error, fmt.Sprintf("it was %s, but %v", r.Verdict, cause)
+	}
+}
+
 // Place names the cell within its case.
 func (r Result) Place() string {
 	if r.Version == "" {

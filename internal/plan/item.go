@@ -10,6 +10,19 @@ import (
 	"github.com/kuberepro/kuberepro/internal/supply"
 )
 
+// Attempt names this go at the cell.
+func (i Item) Attempt() model.Attempt { return model.Attempt{Cell: i.Cell, Number: i.Repeat + 1} }
+
+// Repeated has each cell so many times.
+func Repeated(items []Item, times int) (all []Item) {
+	for _, item := range items {
+		for item.Repeat = 0; item.Repeat < times; item.Repeat++ {
+			all = append(all, item)
+		}
+	}
+	return all
+}
+
 // Request says what must be at hand to run the cell.
 func (i Item) Request() supply.Request {
 	needs := i.Of.Needs(slices.DeleteFunc(i.Fixes(), func(fix scenario.Fix) bool { return !fix.Exists.Contains(i.Cell) }))
@@ -39,7 +52,7 @@ func (i Item) Substitutions() []model.Substitution {
 func (i Item) Unrun(run string) model.Result {
 	expected := i.Of.Expect.For(i.Cell)
 	return model.Result{
-		Run: run, ID: i.ID(), Attempt: 1, CaseDigest: i.Of.Digest(i.Files), Cell: i.Cell,
+		Run: run, ID: i.ID(), Attempt: i.Attempt().Number, CaseDigest: i.Of.Digest(i.Files), Cell: i.Cell,
 		Title: i.Of.Title, Report: i.Of.Report, Cause: cmp.Or(i.Of.Cause, model.Inferred), Why: i.Of.Why,
 		Verdict: model.NotRun, Expected: expected.Is, ExpectedReason: expected.Shows, Reason: model.Unfinished,
 		Fixes: []model.FixResult{}, Substitutions: []model.Substitution{},

@@ -41,6 +41,7 @@ type Item struct {
 	Installs *catalog.Project // nil for a case about Kubernetes itself
 	Folder   *scenario.Folder // nil for a case that is built in
 	Tries    Tries
+	Repeat   int // how many attempts at the cell come before this one
 }
 
 // Tries says which fixes are tried.

@@ -26,7 +26,7 @@ type live struct {
 }
 
 type line struct {
-	cell  model.Cell
+	cell  model.Attempt
 	doing string
 	since time.Time
 }
@@ -48,7 +48,7 @@ func newLive(w io.Writer, cells int, size func() (int, int)) *live {
 	return l
 }
 
-func (l *live) Doing(cell model.Cell, doing string) {
+func (l *live) Doing(cell model.Attempt, doing string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if i := slices.IndexFunc(l.busy, func(b line) bool { return b.cell == cell }); i >= 0 {
@@ -58,7 +58,7 @@ func (l *live) Doing(cell model.Cell, doing string) {
 	}
 }
 
-func (l *live) Queued(cell model.Cell) {
+func (l *live) Queued(cell model.Attempt) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.drop(cell)
@@ -67,9 +67,9 @@ func (l *live) Queued(cell model.Cell) {
 func (l *live) Done(result model.Result) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.drop(result.Cell)
+	l.drop(result.Which())
 	l.done++
-	l.redraw(fmt.Sprintf("%s %s: %s\n", clock(time.Duration(result.Seconds)*time.Second), name(result.Cell), outcome(result)))
+	l.redraw(fmt.Sprintf("%s %s: %s\n", clock(time.Duration(result.Seconds)*time.Second), name(result.Which()), outcome(result)))
 }
 
 func (l *live) Close() {
@@ -80,7 +80,7 @@ func (l *live) Close() {
 	l.redraw("")
 }
 
-func (l *live) drop(cell model.Cell) {
+func (l *live) drop(cell model.Attempt) {
 	l.busy = slices.DeleteFunc(l.busy, func(b line) bool { return b.cell == cell })
 }
 

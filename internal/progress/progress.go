@@ -17,8 +17,8 @@ import (
 
 // Display is told of each cell's progress, from any goroutine.
 type Display interface {
-	Doing(cell model.Cell, doing string)
-	Queued(cell model.Cell) // prepared, and waiting for a worker
+	Doing(cell model.Attempt, doing string)
+	Queued(cell model.Attempt) // prepared, and waiting for a worker
 	Done(result model.Result)
 	Close()
 }
@@ -38,11 +38,15 @@ func New(w io.Writer, cells int) Display {
 			return width, height
 		})
 	}
-	return &plain{w: w, start: time.Now(), now: time.Now, last: map[model.Cell]said{}}
+	return &plain{w: w, start: time.Now(), now: time.Now, last: map[model.Attempt]said{}}
 }
 
-func name(cell model.Cell) string {
-	return strings.Join(strings.Fields(cell.Case+" "+cell.Version+" k8s "+cell.Kubernetes), " ")
+func name(cell model.Attempt) string {
+	text := strings.Join(strings.Fields(cell.Case+" "+cell.Version+" k8s "+cell.Kubernetes), " ")
+	if cell.Number > 1 {
+		return fmt.Sprintf("%s, attempt %d", text, cell.Number)
+	}
+	return text
 }
 
 func outcome(result model.Result) string {
@@ -64,7 +68,7 @@ type plain struct {
 	now   func() time.Time
 
 	mu   sync.Mutex
-	last map[model.Cell]said
+	last map[model.Attempt]said
 }
 
 type said struct {
@@ -72,7 +76,7 @@ type said struct {
 	at   time.Time
 }
 
-func (p *plain) Doing(cell model.Cell, doing string) {
+func (p *plain) Doing(cell model.Attempt, doing string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	last := p.last[cell]
@@ -85,6 +89,6 @@ func (p *plain) Doing(cell model.Cell, doing string) {
 
 func isCount(doing string) bool { return strings.HasSuffix(doing, " packages") }
 
-func (p *plain) Queued(model.Cell)        {}
-func (p *plain) Done(result model.Result) { p.Doing(result.Cell, outcome(result)) }
+func (p *plain) Queued(model.Attempt)     {}
+func (p *plain) Done(result model.Result) { p.Doing(result.Which(), outcome(result)) }
 func (p *plain) Close()                   {}

@@ -138,3 +138,18 @@ func TestACutNeverLeavesHalfASecret(t *testing.T) {
 		NewWithT(t).Expect(kept).To(Or(ContainSubstring(canary), Not(ContainSubstring(canary[:1]))))
 	}
 }
+
+// Whatever stands around a known value, in a message, a stream or a manifest, the value goes.
+func FuzzAKnownValueGoes(f *testing.F) {
+	f.Add("password=", "\nCookie: a=b; c")
+	f.Add("kind: Secret\nstringData: {a: ", "}\n---\n"+pem("x"))
+	f.Add("http://user:pass@host/?token=x", `"}`)
+	f.Fuzz(func(t *testing.T, before, after string) {
+		g, r, text := NewWithT(t), New(Seed{Home: "/home/ada", Values: []string{canary}}), before+canary+after
+		var streamed strings.Builder
+		lines := r.Lines(&streamed)
+		g.Expect(lines.Write([]byte(text))).To(Equal(len(text)))
+		g.Expect(lines.Close()).To(Succeed())
+		g.Expect([]string{r.String(text), streamed.String(), r.String(r.Manifests(text))}).To(HaveEach(Not(ContainSubstring(canary))))
+	})
+}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -30,6 +31,15 @@ const (
 
 // Folder is a run folder.
 type Folder string
+
+// BundleOf is where a run keeps an attempt's evidence, within its folder.
+func BundleOf(attempt model.Attempt) string { return path.Join(CellsDir, attempt.Name()) }
+
+// Begun reports whether a run has written to the folder.
+func (f Folder) Begun() bool {
+	_, err := os.Lstat(filepath.Join(string(f), ResultsFile))
+	return err == nil
+}
 
 // Vacant refuses a folder in which a run would overwrite something.
 func (f Folder) Vacant() error {
@@ -84,6 +94,9 @@ func (f Folder) Write(results model.Results, against *Comparison) error {
 	if err != nil {
 		return err
 	}
+	// The results come first: where there is little room they matter most, and without them the folder cannot be resumed.
+	err = wholefile.Write(filepath.Join(string(f), ResultsFile), files[ResultsFile])
+	delete(files, ResultsFile)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		err = errors.Join(err, wholefile.Write(filepath.Join(string(f), name), files[name]))
 	}

@@ -53,7 +53,7 @@ func Summary(w io.Writer, results model.Results, folder Folder) error {
 		if !cell.Failed() && cell.Verdict != model.NotRun {
 			continue
 		}
-		fmt.Fprintf(&text, "\n%s\n", cell.ID)
+		fmt.Fprintf(&text, "\n%s\n", cell.Which().Name())
 		for _, remark := range Remarks(cell) {
 			fmt.Fprintf(&text, "  %s\n", strings.ReplaceAll(remark, "\n", "\n    "))
 		}

@@ -43,12 +43,15 @@ func (d durations) learn(item plan.Item, result model.Result) {
 
 // inOrder puts first the cells that need least building, so that clusters run while others compile.
 // Among equals the longest comes first, so that no long cell is left to run alone at the end.
+// Repeats come in rounds, so that a run that is cut short has seen every cell.
 func (d durations) inOrder(items []plan.Item, buildCost func(plan.Item) int) []plan.Item {
 	costs, lengths := map[model.Cell]int{}, map[model.Cell]float64{}
 	for _, item := range items {
-		costs[item.Cell], lengths[item.Cell] = buildCost(item), cmp.Or(d[keyOf(item)], item.Guess())
+		if _, known := costs[item.Cell]; !known {
+			costs[item.Cell], lengths[item.Cell] = buildCost(item), cmp.Or(d[keyOf(item)], item.Guess())
+		}
 	}
 	return slices.SortedStableFunc(slices.Values(items), func(a, b plan.Item) int {
-		return cmp.Or(cmp.Compare(costs[a.Cell], costs[b.Cell]), cmp.Compare(lengths[b.Cell], lengths[a.Cell]))
+		return cmp.Or(cmp.Compare(a.Repeat, b.Repeat), cmp.Compare(costs[a.Cell], costs[b.Cell]), cmp.Compare(lengths[b.Cell], lengths[a.Cell]))
 	})
 }

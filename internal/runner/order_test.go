@@ -32,3 +32,12 @@ func TestBuiltCellsComeFirstAndOfThemTheLongest(t *testing.T) {
 	}
 	g.Expect(names).To(Equal([]string{"long", "new", "broken", "short", "queued", "unbuilt"}))
 }
+
+func TestRepeatsComeInRounds(t *testing.T) {
+	var names []string
+	items := plan.Repeated([]plan.Item{{Cell: model.Cell{Case: "a", Kubernetes: "1"}}, {Cell: model.Cell{Case: "b", Kubernetes: "1"}}}, 2)
+	for _, item := range (durations{}).inOrder(items, func(plan.Item) int { return 0 }) {
+		names = append(names, item.Attempt().Name())
+	}
+	NewWithT(t).Expect(names).To(Equal([]string{"a_k8s-1", "b_k8s-1", "a_k8s-1_attempt-2", "b_k8s-1_attempt-2"}))
+}

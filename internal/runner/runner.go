@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -37,6 +37,8 @@ type Runner struct {
 	Adapt   bool
 	Display progress.Display
 	Keep    trial.Keep
+	// Finished is what the folder keeps of the runs that this one resumes.
+	Finished model.Results
 
 	Kept []trial.Kept // so far
 
@@ -51,7 +53,8 @@ type Runner struct {
 // A later call adds other cells to the same run.
 func (r *Runner) Execute(ctx context.Context, items []plan.Item) (model.Results, error) {
 	if r.secrets == nil {
-		r.secrets, r.results = redact.New(r.Seed), model.Results{SchemaVersion: model.SchemaVersion, Runs: []model.Run{r.Run}}
+		r.secrets = redact.New(r.Seed)
+		r.results = model.Results{SchemaVersion: model.SchemaVersion, Runs: append(r.Finished.Runs, r.Run), Cells: r.Finished.Cells}
 	}
 	earlier := len(r.results.Cells)
 	for _, item := range items {
@@ -127,42 +130,40 @@ func (r *Runner) dispatch(ctx context.Context, orders <-chan suite.Order, run fu
 
 func (r *Runner) prepare(ctx context.Context, item plan.Item) (suite.Order, bool) {
 	if ctx.Err() != nil {
-		r.abandon(ctx, item.Cell, context.Cause(ctx))
+		r.abandon(ctx, item.Attempt(), context.Cause(ctx))
 		return suite.Order{}, false
 	}
-	job, err := r.Session.Prepare(ctx, item, func(doing string) { r.Display.Doing(item.Cell, doing) })
+	job, err := r.Session.Prepare(ctx, item, func(doing string) { r.Display.Doing(item.Attempt(), doing) })
 	if err != nil {
-		r.abandon(ctx, item.Cell, err)
+		r.abandon(ctx, item.Attempt(), err)
 		return suite.Order{}, false
 	}
-	job.Run, job.Bundle = r.Run.ID, filepath.Join(string(r.Folder), bundleOf(item.Cell))
+	job.Run, job.Bundle = r.Run.ID, filepath.Join(string(r.Folder), report.BundleOf(item.Attempt()))
 	job.ToolVersion, job.Secrets, job.Keep = r.Run.ToolVersion, r.Seed, r.Keep
-	r.Display.Queued(item.Cell)
-	order := suite.Order{Cell: item.Cell, Tries: item.Tries, Job: job}
+	r.Display.Queued(item.Attempt())
+	order := suite.Order{Attempt: item.Attempt(), Tries: item.Tries, Job: job}
 	if item.Folder != nil {
 		order.Source = item.Folder.Source
 	}
 	return order, true
 }
 
-func bundleOf(cell model.Cell) string { return path.Join(report.CellsDir, cell.ID()) }
-
 func (r *Runner) run(ctx context.Context, order suite.Order, place *turn) {
 	if ctx.Err() != nil {
-		r.abandon(ctx, order.Cell, context.Cause(ctx))
+		r.abandon(ctx, order.Attempt, context.Cause(ctx))
 		return
 	}
 	result, err := r.delegate(ctx, order, place)
 	if err != nil {
 		r.note(r.Session.DeleteClusters(order.Job.Prefix)) // which the worker could not
-		r.abandon(ctx, order.Cell, err)
+		r.abandon(ctx, order.Attempt, err)
 		return
 	}
-	r.update(order.Cell, func(slot *model.Result) { *slot = result })
+	r.update(order.Attempt, func(slot *model.Result) { *slot = result })
 }
 
 // abandon ends a cell that was not judged.
-func (r *Runner) abandon(ctx context.Context, cell model.Cell, cause error) {
+func (r *Runner) abandon(ctx context.Context, cell model.Attempt, cause error) {
 	r.update(cell, func(slot *model.Result) {
 		slot.Verdict, slot.Reason = model.Error, cause.Error()
 		if _, unavailable := errors.AsType[supply.UnavailableError](cause); unavailable {
@@ -173,15 +174,18 @@ func (r *Runner) abandon(ctx context.Context, cell model.Cell, cause error) {
 	})
 }
 
-func (r *Runner) update(cell model.Cell, change func(*model.Result)) {
+func (r *Runner) update(cell model.Attempt, change func(*model.Result)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	slot := &r.results.Cells[slices.IndexFunc(r.results.Cells, func(result model.Result) bool { return result.Cell == cell })]
+	slot := &r.results.Cells[slices.IndexFunc(r.results.Cells, func(result model.Result) bool { return result.Which() == cell })]
 	change(slot)
 	*slot = slot.MapText(r.secrets.String)
-	slot.Evidence = bundleOf(cell)
+	slot.Evidence = report.BundleOf(cell)
+	if err := r.finish(*slot); err != nil {
+		slot.Void(fmt.Errorf("its bundle could not be completed: %s", r.secrets.String(err.Error())))
+	}
 	r.Display.Done(*slot)
-	r.trouble = cmp.Or(r.trouble, r.finish(*slot), r.Folder.Write(r.results, nil))
+	r.trouble = cmp.Or(r.trouble, r.Folder.Write(r.results, nil))
 }
 
 // finish completes a cell's bundle, with what is known of its case so far.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -67,6 +68,9 @@ func (r *Runner) delegate(ctx context.Context, order suite.Order, place *turn) (
 	life, interrupt := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, interrupt)()
 	worker := exec.CommandContext(life, self, WorkerCommand)
+	if runtime.GOOS == "linux" { // the file may have been built again, or upgraded, since this run began
+		worker.Path = "/proc/self/exe"
+	}
 	worker.Stdout, worker.Stderr, worker.ExtraFiles, worker.Env = theirOutput, theirOutput, []*os.File{theirEnd}, withoutProxies(os.Environ())
 	worker.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // a terminal's Ctrl-C is for us to pass on
 	orders, err := worker.StdinPipe()
@@ -97,7 +101,7 @@ func (r *Runner) delegate(ctx context.Context, order suite.Order, place *turn) (
 			r.Kept = append(r.Kept, *message.Kept)
 			r.mu.Unlock()
 		case result == nil:
-			r.Display.Doing(order.Cell, message.Doing)
+			r.Display.Doing(order.Attempt, message.Doing)
 		}
 	}
 	if livesOn && result != nil {

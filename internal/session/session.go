@@ -107,18 +107,24 @@ func (s *Session) CacheDir() string { return s.supplier.Builder.Cache.Root() }
 func (s *Session) Cost(item plan.Item) int { return s.supplier.Cost(item.Request()) }
 
 // WorkAhead does the slowest part of preparing the cells, beside Prepare.
-func (s *Session) WorkAhead(ctx context.Context, items []plan.Item, progress func(model.Cell, string)) {
+func (s *Session) WorkAhead(ctx context.Context, items []plan.Item, progress func(model.Attempt, string)) {
 	var requests []supply.Request
+	first := map[model.Cell]model.Attempt{}
 	for _, item := range items {
-		requests = append(requests, item.Request())
+		if _, repeat := first[item.Cell]; !repeat {
+			first[item.Cell], requests = item.Attempt(), append(requests, item.Request())
+		}
 	}
-	s.supplier.WorkAhead(ctx, requests, progress)
+	s.supplier.WorkAhead(ctx, requests, func(cell model.Cell, doing string) { progress(first[cell], doing) })
 }
 
 // Prepare builds and loads what a cell needs. Call it for one cell at a time.
 func (s *Session) Prepare(ctx context.Context, item plan.Item, progress func(doing string)) (trial.Job, error) {
 	supplier := s.supplier
 	supplier.Builder.Progress = progress
+	if refusal := s.Engine.Refuses(item.Kubernetes); refusal != nil && supplier.Official && !strings.Contains(item.Of.ClusterConfig(), "failCgroupV1") {
+		return trial.Job{}, supply.UnavailableError{Reason: refusal.Error()}
+	}
 	supplies, err := supplier.Gather(ctx, item.Request())
 	if err != nil {
 		return trial.Job{}, err

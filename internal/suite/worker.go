@@ -13,6 +13,7 @@ import (
 
 	"github.com/kuberepro/kuberepro/internal/casefile"
 	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/lease"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/scenario"
@@ -22,10 +23,10 @@ import (
 // Order is what a worker reads first from its standard input. After it come a Grant for each turn that it asks for.
 // When that input closes, because the command was interrupted or killed, the worker stops and deletes its clusters.
 type Order struct {
-	Cell   model.Cell        `json:"cell"`
-	Tries  plan.Tries        `json:"tries"`
-	Source map[string][]byte `json:"source,omitempty"` // of a case folder
-	Job    trial.Job         `json:"job"`
+	Attempt model.Attempt     `json:"attempt"`
+	Tries   plan.Tries        `json:"tries"`
+	Source  map[string][]byte `json:"source,omitempty"` // of a case folder
+	Job     trial.Job         `json:"job"`
 }
 
 // Message is a line that a worker writes for the command. The last one has the result.
@@ -63,6 +64,12 @@ func Work(cases scenario.Suite, known *catalog.Catalog, orders io.Reader, messag
 	if err != nil {
 		return nil, err
 	}
+	// A worker outlives a command that was killed, and a run that resumes must wait for it.
+	release, err := lease.Folder(order.Job.Bundle)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	stop, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	grants := make(chan Grant, 1)
@@ -113,12 +120,12 @@ func (o Order) item(cases scenario.Suite, known *catalog.Catalog) (plan.Item, er
 		}
 		cases = cases.With(loaded.Case, loaded.Folder)
 	}
-	i := slices.IndexFunc(cases.Cases, func(c scenario.Case) bool { return c.Name == o.Cell.Case })
+	i := slices.IndexFunc(cases.Cases, func(c scenario.Case) bool { return c.Name == o.Attempt.Case })
 	if i < 0 {
-		return plan.Item{}, fmt.Errorf("unknown case %q", o.Cell.Case)
+		return plan.Item{}, fmt.Errorf("unknown case %q", o.Attempt.Case)
 	}
-	item := plan.ItemOf(cases, known, cases.Cases[i], o.Cell)
-	item.Tries = o.Tries
+	item := plan.ItemOf(cases, known, cases.Cases[i], o.Attempt.Cell)
+	item.Tries, item.Repeat = o.Tries, o.Attempt.Number-1
 	return item, nil
 }
 

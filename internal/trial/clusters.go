@@ -22,7 +22,8 @@ import (
 // order has a cluster made in the background, once it is this cell's turn.
 func (t *trial) order(ctx context.Context) (*site, error) {
 	s := &site{trial: t, made: make(chan struct{})}
-	s.ctx, s.fail = context.WithCancelCause(ctx)
+	s.there, s.lose = context.WithCancelCause(ctx)
+	s.ctx, s.fail = context.WithCancelCause(s.there)
 	images, err := mirror.New(t.job.Supplies.Images, func(ref string) {
 		s.fail(fmt.Errorf("the cluster asked for the image %s, which this run does not have", ref))
 	})
@@ -39,7 +40,7 @@ func (t *trial) order(ctx context.Context) (*site, error) {
 	name := fmt.Sprintf("%s-%d", t.job.Prefix, s.number)
 	s.env = &scenario.Env{Cell: t.Cell, Mirror: images, Files: t.Files, Releases: t.job.Supplies.Releases, Secrets: t.secrets, Journal: t.bundle, Cluster: &cluster.Cluster{
 		Name: name, Dir: filepath.Join(t.job.StateDir, name), Engine: t.job.Engine, NodeImage: t.job.NodeImage,
-		Official: t.job.Supplies.Node.Origin != nil, Profile: t.Of.ClusterConfig(), Tunings: t.job.Tunings, Mirror: images,
+		Official: t.job.Supplies.Node.Origin != nil, Profile: t.Of.ClusterConfig(), Tunings: t.job.Tunings, Mirror: images, Lost: s.lose,
 	}}
 	go func() {
 		defer close(s.made)
@@ -114,7 +115,7 @@ func (t *trial) leave(ctx context.Context) {
 	}
 	t.site = nil
 	if !s.dumped {
-		s.dump(ctx, fmt.Sprint("cluster-", s.number), s.doubtful)
+		s.dump(fmt.Sprint("cluster-", s.number), s.doubtful)
 	}
 	t.pulled = append(t.pulled, s.env.Mirror.Substitutions()...)
 	maps.Copy(t.digests, s.env.Mirror.Digests())
@@ -132,7 +133,7 @@ func (t *trial) leave(ctx context.Context) {
 }
 
 func (t *trial) discard(s *site) {
-	s.fail(errors.New("the cluster was deleted"))
+	s.lose(errors.New("the cluster was deleted"))
 	t.deleting.Go(func() error {
 		<-s.made
 		defer s.phase(model.Deleting)()

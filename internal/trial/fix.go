@@ -15,7 +15,7 @@ import (
 
 var errAlreadySet = errors.New("the set-up already has it")
 
-// tryFixes tries each fix.
+// tryFixes tries each fix, unless a cluster is lost.
 func (t *trial) tryFixes(ctx context.Context) []model.FixResult {
 	results := []model.FixResult{}
 	for _, fix := range t.FixesInOrder() {
@@ -26,6 +26,7 @@ func (t *trial) tryFixes(ctx context.Context) []model.FixResult {
 		}
 		if fix.Exists.Contains(t.Cell) {
 			found, err := t.try(ctx, fix, &tried)
+			err = t.blame(err)
 			if tried.Outcome = found.Finding.Outcome(); errors.Is(err, errAlreadySet) {
 				tried.Outcome = model.AlreadySet
 			}
@@ -37,7 +38,9 @@ func (t *trial) tryFixes(ctx context.Context) []model.FixResult {
 			}
 			t.considerKeeping(model.Result{Fixes: []model.FixResult{tried}}, "fix "+fix.Name+" is "+string(tried.Outcome))
 		}
-		results = append(results, tried)
+		if results = append(results, tried); t.lost != nil {
+			break
+		}
 	}
 	return results
 }

@@ -3,11 +3,13 @@ package trial
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/kube"
 )
 
@@ -35,8 +37,36 @@ func (s *site) refuse(failures []kube.PullFailure) {
 	}
 }
 
+// examine gives the reason why the cluster is lost, if it is.
+func (s *site) examine() error {
+	if err := s.env.Cluster.Examine(s.there); err != nil {
+		s.lose(err)
+	}
+	return context.Cause(s.there)
+}
+
+// blame puts first the true cause of an error, where that is the loss of the cluster. The cell then ends.
+func (t *trial) blame(err error) error {
+	if err == nil || t.site == nil {
+		return err
+	}
+	loss, lost := errors.AsType[cluster.LostError](err)
+	if !lost && t.site.errMade == nil {
+		if loss, lost = errors.AsType[cluster.LostError](t.site.examine()); lost {
+			err = fmt.Errorf("%w\nthe cell saw: %s", loss, err.Error())
+		}
+	}
+	if lost {
+		t.lost = loss
+	}
+	return err
+}
+
 // sound must pass before a decision counts: a broken cluster shows many a symptom.
 func (s *site) sound() error {
+	if err := s.examine(); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(s.ctx, guardTimeout)
 	defer cancel()
 	_, err := s.env.Cluster.Kube.ReadyNodes(ctx)

@@ -23,10 +23,10 @@ func (t *trial) learnSecrets() {
 }
 
 // dump saves the cluster's state. Its nodes' logs are added if it is in doubt.
-func (s *site) dump(ctx context.Context, folder string, failed bool) {
+func (s *site) dump(folder string, failed bool) {
 	defer s.phase(model.Collecting)()
 	s.announce("collecting evidence")
-	s.trial.bundle.Dump(ctx, folder, evidence.Subject{Cluster: s.env.Cluster, Ready: s.ready, Failed: failed})
+	s.trial.bundle.Dump(s.there, folder, evidence.Subject{Cluster: s.env.Cluster, Ready: s.ready, Failed: failed})
 	s.dumped = true
 }
 

@@ -24,6 +24,9 @@ type site struct {
 	// ctx ends, with the cause, once nothing seen on this cluster can be trusted.
 	ctx  context.Context
 	fail context.CancelCauseFunc
+	// there ends, and ctx with it, once the cluster itself is lost or the run is interrupted.
+	there context.Context
+	lose  context.CancelCauseFunc
 
 	triggered bool            // the latest steps were the trigger
 	standing  bool            // the symptom was the last thing seen, and no fix is in effect

@@ -57,6 +57,7 @@ type trial struct {
 	next     *site // one that is made ahead, and that no step has touched
 	deleting errgroup.Group
 	clusters int
+	lost     error          // why a cluster was lost, if one was
 	ran      scenario.Steps // up to the verdict
 	nodes    []evidence.Node
 	pulled   []model.Substitution
@@ -99,8 +100,7 @@ func Run(ctx context.Context, item plan.Item, job Job, hooks Hooks) model.Result
 	slices.SortFunc(t.pulled, func(a, b model.Substitution) int { return cmp.Compare(a.Detail, b.Detail) })
 	result.Substitutions = slices.Concat(item.Substitutions(), job.Supplies.Substitutions, slices.Compact(t.pulled), cluster.Listed(job.Tunings))
 	if err := errors.Join(t.describe(result), bundle.Close(), t.deleting.Wait()); err != nil {
-		result.Reason = fmt.Sprintf("it was %s, but keeping the evidence or cleaning up failed: %v", result.Verdict, err)
-		result.Verdict = model.Error
+		result.Void(fmt.Errorf("keeping the evidence or cleaning up failed: %w", err))
 	}
 	t.clock.stop(&result)
 	// The first pass may find a secret that an earlier text has without a label.
@@ -109,6 +109,7 @@ func Run(ctx context.Context, item plan.Item, job Job, hooks Hooks) model.Result
 
 func (t *trial) judge(ctx context.Context, result *model.Result) {
 	found, err := t.reproduce(ctx, "")
+	err = t.blame(err)
 	result.Verdict, result.Checks = found.Finding.Verdict(), found.sightings
 	result.Reason, result.Observed = explain(found.Decision, err)
 	if _, refused := errors.AsType[scenario.RefusedError](err); refused {
@@ -117,12 +118,14 @@ func (t *trial) judge(ctx context.Context, result *model.Result) {
 	if s := t.site; s != nil {
 		result.Steps, t.ran = s.performed, slices.Concat(t.Of.Setup, t.Of.Trigger)[:len(s.performed)]
 		// A fix may replace the very pods whose logs show the symptom.
-		s.dump(ctx, evidence.BeforeDir, result.Verdict == model.Error)
+		s.dump(evidence.BeforeDir, result.Verdict == model.Error)
 		t.bundle.Observations(evidence.ObservationsFile, t.ID()+": "+string(result.Verdict), found.sightings)
 	}
 	t.considerKeeping(*result, "it is "+string(result.Verdict))
 	if result.Verdict == model.Reproduced {
-		result.Fixes = t.tryFixes(ctx)
+		if result.Fixes = t.tryFixes(ctx); t.lost != nil {
+			result.Void(t.lost)
+		}
 	}
 }
 

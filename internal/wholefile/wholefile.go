@@ -2,13 +2,17 @@
 package wholefile
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
 )
 
-// Write writes a file whole or not at all.
+// Write writes a file whole or not at all. One that already has the data is left alone, which takes no room on the disk.
 func Write(path string, data []byte) error {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
+		return nil
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}

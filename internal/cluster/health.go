@@ -1,0 +1,101 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/kuberepro/kuberepro/internal/proc"
+)
+
+const (
+	pulse       = time.Second
+	apiPatience = 15 * time.Second
+	// enginePatience is long because Podman answers nothing while it loads an image.
+	enginePatience = 2 * time.Minute
+	leastFreeDisk  = 32 * humanize.MiByte
+)
+
+// LostError says why nothing that is seen on a cluster can be trusted any more. A broken cluster shows many a symptom.
+type LostError struct{ Cause string }
+
+func (e LostError) Error() string { return e.Cause }
+
+// Examine gives a LostError unless the engine, every node, their disk, the mirror and the API server are all there.
+func (c *Cluster) Examine(ctx context.Context) error {
+	err := cmp.Or(c.examineNodes(ctx, c.Kube != nil), c.examineMirror(ctx))
+	if err == nil && c.Kube != nil {
+		err = c.examineAPI(ctx)
+	}
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+// monitor examines something each second until ctx ends, and reports the first failure.
+func (c *Cluster) monitor(ctx context.Context, examine func(context.Context) error) {
+	for c.Lost != nil {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pulse):
+		}
+		if err := examine(ctx); err != nil && ctx.Err() == nil {
+			c.Lost(err)
+			return
+		}
+	}
+}
+
+func (c *Cluster) examineMirror(context.Context) error {
+	if _, err := os.Stat(c.mirrorSocket()); err != nil {
+		return LostError{"the mirror has gone: " + err.Error()}
+	}
+	return nil
+}
+
+func (c *Cluster) examineAPI(ctx context.Context) error {
+	asking, cancel := context.WithTimeout(ctx, apiPatience)
+	defer cancel()
+	err := c.Kube.CoreV1().RESTClient().Get().AbsPath("/livez/ping").Do(asking).Error()
+	if _, answered := errors.AsType[*apierrors.StatusError](err); err == nil || answered {
+		return nil
+	}
+	if asking.Err() != nil {
+		err = fmt.Errorf("it was silent for %s", apiPatience)
+	}
+	return cmp.Or[error](c.examineNodes(ctx, true), LostError{"the API server does not answer: " + err.Error()})
+}
+
+// examineNodes asks the engine, since Kubernetes takes most of a minute to miss a node. Until the cluster is made, some may be absent.
+func (c *Cluster) examineNodes(ctx context.Context, made bool) error {
+	ctx, cancel := context.WithTimeout(ctx, enginePatience)
+	defer cancel()
+	listed, err := c.Engine.Run(ctx, "ps", "--all", "--filter", "label="+clusterLabel+"="+c.Name, "--format", "{{.Names}} {{.Status}}")
+	if err != nil {
+		return LostError{"the engine does not answer: " + proc.Complaint(err)}
+	}
+	found := 0
+	for line := range strings.Lines(listed) {
+		found++
+		node, status, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if !strings.HasPrefix(status, "Up") {
+			return LostError{fmt.Sprintf("the node %s is not running: %s", node, status)}
+		}
+		var blocks, size uint64
+		if free, err := c.Engine.Run(ctx, "exec", node, "stat", "--file-system", "--format=%f %S", "/var"); err != nil {
+			return LostError{fmt.Sprintf("the node %s is not running, or cannot be entered: %s", node, proc.Complaint(err))}
+		} else if _, err := fmt.Sscan(free, &blocks, &size); err == nil && blocks*size < leastFreeDisk {
+			return LostError{fmt.Sprintf("no space left on the disk of the node %s: %s is free", node, humanize.IBytes(blocks*size))}
+		}
+	}
+	if made && found < c.size {
+		return LostError{fmt.Sprintf("a node is not running: the engine has %d of %d", found, c.size)}
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+// Package resume finds what is left to do of a run that was cut short.
+package resume
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/kuberepro/kuberepro/internal/checksums"
+	"github.com/kuberepro/kuberepro/internal/lease"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/report"
+)
+
+const (
+	// supersededDir, among the bundles, has those of the cells that were run again, by run.
+	supersededDir = "superseded"
+	workerGrace   = 3 * time.Minute
+)
+
+// State is a run folder, compared with the cells that a call chooses.
+type State struct {
+	Finished model.Results
+	Rest     []plan.Item
+
+	folder     string
+	unfinished []model.Result
+}
+
+// Read changes nothing. A cell is finished if it was judged without an error, as expected or not, and its bundle is whole.
+func Read(folder string, items []plan.Item) (State, error) {
+	source, err := report.Read(folder)
+	if err != nil {
+		return State{}, err
+	}
+	s := State{folder: folder, Finished: model.Results{SchemaVersion: model.SchemaVersion, Runs: source.Runs}}
+	chosen, finished := map[model.Attempt]plan.Item{}, map[model.Attempt]bool{}
+	for _, item := range items {
+		chosen[item.Attempt()] = item
+	}
+	for _, cell := range source.Cells {
+		attempt := cell.Which()
+		item, ok := chosen[attempt]
+		_, twice := finished[attempt]
+		switch {
+		case twice || cell.Evidence != report.BundleOf(attempt) && (cell.Evidence != "" || cell.Verdict != model.NotRun):
+			return State{}, fmt.Errorf("%s is a merged report; only a run's own folder can be resumed", folder)
+		case !ok:
+			return State{}, fmt.Errorf("%s has %s, which this call does not choose; repeat the first call, with --resume added", folder, attempt.Name())
+		}
+		if finished[attempt] = s.isFinished(cell); !finished[attempt] {
+			s.unfinished = append(s.unfinished, cell)
+			continue
+		}
+		if cell.CaseDigest != item.Of.Digest(item.Files) {
+			return State{}, fmt.Errorf("the case %s has changed since %s was run; start a new run", cell.Case, folder)
+		}
+		s.Finished.Cells = append(s.Finished.Cells, cell)
+	}
+	s.Rest = slices.DeleteFunc(slices.Clone(items), func(item plan.Item) bool { return finished[item.Attempt()] })
+	for _, item := range s.Rest {
+		if _, named := finished[item.Attempt()]; !named {
+			if _, err := os.Lstat(s.bundle(item.Attempt())); err == nil {
+				return State{}, fmt.Errorf("%s is not of this run, and a run overwrites nothing", s.bundle(item.Attempt()))
+			}
+		}
+	}
+	return s, nil
+}
+
+func (s State) bundle(attempt model.Attempt) string {
+	return filepath.Join(s.folder, report.BundleOf(attempt))
+}
+
+func (s State) isFinished(cell model.Result) bool {
+	if cell.Verdict == model.NotRun || len(cell.Troubles()) > 0 {
+		return false
+	}
+	differences, _, err := checksums.Verify(s.bundle(cell.Which()))
+	return err == nil && len(differences) == 0
+}
+
+// SetAside moves the unfinished cells' bundles out of the way, so that the record of what went wrong is not lost.
+func (s State) SetAside(ctx context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, workerGrace, fmt.Errorf("a worker of an earlier run was still writing to %s after %s", s.folder, workerGrace))
+	defer cancel()
+	for _, cell := range s.unfinished {
+		from, into := s.bundle(cell.Which()), filepath.Join(s.folder, report.CellsDir, supersededDir, cell.Run)
+		if _, err := os.Lstat(from); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err := errors.Join(lease.AwaitFolder(ctx, from), os.MkdirAll(into, 0o755)); err != nil {
+			return err
+		}
+		if err := os.Rename(from, filepath.Join(into, filepath.Base(from))); err != nil {
+			return err
+		}
+	}
+	return nil
+}

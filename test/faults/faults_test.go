@@ -1,0 +1,185 @@
+package faults
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/internal/engine"
+	"github.com/kuberepro/kuberepro/internal/model"
+)
+
+// endsWithin is the time from a fault to the command's end that the manual states.
+const endsWithin = 90 * time.Second
+
+const building, creation, install, symptom, fix = "building", "creation", "install", "symptom", "fix"
+
+// stages has what a run says when it gets to each.
+var stages = map[string]string{
+	building: "making the Debian", creation: "creating a cluster", install: "set-up: ", symptom: `\d: watching`, fix: "fix .*, watching",
+}
+
+type fault struct {
+	name   string
+	stages []string
+	// prepare may move the run's folder or its cache.
+	prepare func(t *testing.T, out *string)
+	// inject gives what ends the fault, if anything must.
+	inject func(r *running, e engine.Engine) (mend func())
+	cause  string
+	killed bool // what is left is for `clean` to remove
+}
+
+var (
+	always    = []string{building, creation, install, symptom, fix}
+	onCluster = always[1:]
+)
+
+func signals(sequence ...syscall.Signal) func(*running, engine.Engine) func() {
+	pauses := []time.Duration{0, 7500 * time.Millisecond, 2500 * time.Millisecond} // as GitHub cancels a job
+	return func(r *running, _ engine.Engine) func() {
+		for i, s := range sequence {
+			select {
+			case <-r.ended:
+			case <-time.After(pauses[i]):
+				r.signal(s)
+			}
+		}
+		return nil
+	}
+}
+
+// killFamily spares no worker, so that nothing is left to clean up.
+func killFamily(r *running, _ engine.Engine) func() {
+	shell(r.t, `kill -STOP "$1"; kill -KILL $(cat /proc/"$1"/task/*/children) "$1"`, fmt.Sprint(r.cmd.Process.Pid))
+	return nil
+}
+
+func killNode(r *running, e engine.Engine) func() {
+	r.Expect(e.Run(r.t.Context(), "kill", r.node(e))).Error().NotTo(HaveOccurred())
+	return nil
+}
+
+func freezeAPI(r *running, e engine.Engine) func() {
+	r.Expect(e.Run(r.t.Context(), "exec", r.node(e), "sh", "-c", `kill -STOP $(grep -lsx kube-apiserver /proc/*/comm | cut -d/ -f3)`)).Error().NotTo(HaveOccurred())
+	return nil
+}
+
+// removeEngine takes away the private Podman's program, which the next command writes again.
+func removeEngine(r *running, e engine.Engine) func() {
+	if e.Namespace == "" {
+		r.t.Skip("the user's own engine is not ours to stop")
+	}
+	r.Expect(os.Remove(e.Program)).To(Succeed())
+	return nil
+}
+
+func removeMirror(r *running, _ engine.Engine) func() {
+	shell(r.t, `rm "$1"/*/mirror.sock`, r.clusterDir())
+	return nil
+}
+
+var faults = []fault{
+	{name: "SIGINT", stages: always, inject: signals(syscall.SIGINT), cause: model.Interrupted},
+	{name: "SIGTERM", stages: always, inject: signals(syscall.SIGTERM), cause: model.Interrupted},
+	{name: "cancel", stages: always, inject: signals(syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL), cause: model.Interrupted + "|" + model.Unfinished, killed: true},
+	{name: "SIGKILL", stages: always, inject: killFamily, cause: model.Unfinished, killed: true},
+	{name: "node-killed", stages: onCluster, inject: killNode, cause: `the node \S+ is not running`},
+	{name: "api-frozen", stages: onCluster[1:], inject: freezeAPI, cause: "the API server does not answer"},
+	{name: "engine-gone", stages: onCluster, inject: removeEngine, cause: "the engine does not answer", killed: true},
+	{name: "mirror-gone", stages: onCluster, inject: removeMirror, cause: "the mirror has gone"},
+	{name: "output-full", stages: onCluster, prepare: outputOnASmallDisk, inject: fillOutput, cause: "no space left"},
+	{name: "cache-full", stages: always, prepare: cacheOnASmallDisk, inject: fillCache, cause: "(?i)no space left"},
+}
+
+// TestFaults resumes a run in which one cell has finished, and breaks it in the next cell.
+func TestFaults(t *testing.T) {
+	g, finished := withClusters(t), t.TempDir()
+	first := start(t, finished, "testdata/first")
+	g.Expect(first.exit(time.Hour)).To(BeZero())
+	both := []string{"--resume", "testdata/first", "testdata/silent"}
+
+	for _, f := range faults {
+		for _, stage := range f.stages {
+			t.Run(f.name+"/"+stage, func(t *testing.T) {
+				out := t.TempDir()
+				if stage == building {
+					t.Setenv("KUBEREPRO_CACHE", t.TempDir())
+				}
+				if f.prepare != nil {
+					f.prepare(t, &out)
+				}
+				shell(t, `cp -a "$1"/. "$2"`, finished, out)
+				expectNoLeak := noteLeaks(t)
+
+				r := f.strike(t, stage, out, both...)
+				r.Expect(r.cells()[0]).To(Equal(first.cells()[0]))
+				r.Expect(command("verify", filepath.Join(out, r.cells()[0].Evidence)).Run()).To(Succeed())
+				expectNoLeak()
+
+				r.Expect(command(append([]string{"run", "--out", out, "--dry-run"}, both...)...).Output()).To(And(ContainSubstring("silent"), Not(ContainSubstring("first"))))
+				if stage == fix {
+					again := start(t, out, both...)
+					r.Expect(again.exit(10 * time.Minute)).To(BeZero())
+					r.Expect(again.cells()).To(HaveExactElements(first.cells()[0], HaveField("Fixes", ConsistOf(HaveField("Outcome", model.Recovered)))))
+					r.Expect(again.said()).NotTo(ContainSubstring("first k8s"))
+				}
+			})
+		}
+	}
+}
+
+// The symptoms of these are a watch that stays silent and a connection that closes.
+func TestADeadClusterIsNotTheBug(t *testing.T) {
+	withClusters(t)
+	for _, name := range []string{"rollouts-3833", "argocd-14819"} {
+		for _, f := range slices.DeleteFunc(slices.Clone(faults), func(f fault) bool { return f.name != "node-killed" && f.name != "api-frozen" }) {
+			t.Run(name+"/"+f.name, func(t *testing.T) { f.strike(t, symptom, t.TempDir(), name, "--tier=quick") })
+		}
+	}
+}
+
+// strike runs until a stage, injects the fault, and sees the last cell end without a verdict.
+func (f fault) strike(t *testing.T, stage, out string, args ...string) *running {
+	t.Helper()
+	s := openSession(t)
+	NewWithT(t).Expect(s.Close()).To(Succeed())
+	t.Cleanup(func() { _ = command("clean").Run() }) // so that a failure here does not fail the next test
+
+	r := start(t, out, args...)
+	r.await(stages[stage])
+	if stage == creation {
+		r.node(s.Engine)
+	}
+	struck := time.Now()
+	mend := f.inject(r, s.Engine)
+	code := r.exit(endsWithin)
+	took := time.Since(struck)
+	if mend != nil {
+		mend()
+	}
+
+	cells := r.cells()
+	cell := cells[len(cells)-1]
+	t.Logf("ended after %.1f s: %s: %s", took.Seconds(), cell.Verdict, strings.SplitN(cell.Reason, "\n", 2)[0])
+	r.Expect(cell.Verdict).To(BeElementOf(model.Error, model.NotRun))
+	if f.name == "output-full" { // the results cannot be written, so the terminal has the cause
+		cell.Reason = r.said()
+	}
+	r.Expect(cell.Reason).To(MatchRegexp(f.cause))
+	r.Expect(code == model.ExitError || f.killed && code == -1).To(BeTrue(), "the exit code is %d", code)
+	if f.killed {
+		r.Eventually(func() []string {
+			return slices.DeleteFunc(onHost(), func(s string) bool { return !strings.HasSuffix(s, "/kuberepro worker ") })
+		}, endsWithin).Should(BeEmpty())
+		r.Expect(command("clean").CombinedOutput()).To(ContainSubstring("has no abandoned cluster"))
+	}
+	return r
+}

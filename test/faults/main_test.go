@@ -1,0 +1,145 @@
+// Package faults breaks real runs, as root on Linux. Run it through `make faults`, which builds the command, on a host with no other run.
+package faults
+
+import (
+	"bufio"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/kuberepro/kuberepro/internal/catalog"
+	"github.com/kuberepro/kuberepro/internal/engine"
+	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/report"
+	"github.com/kuberepro/kuberepro/internal/session"
+)
+
+const (
+	binary = "../../bin/kuberepro"
+	// mark is in the environment of all that a run starts.
+	mark = "KUBEREPRO_UNDER_FAULT=1"
+)
+
+func withClusters(t *testing.T) *WithT {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("needs clusters, and root")
+	}
+	t.Setenv("KUBEREPRO_SOURCE", "build")
+	return NewWithT(t)
+}
+
+func command(args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(context.Background(), binary, args...)
+	cmd.Env = append(os.Environ(), mark)
+	return cmd
+}
+
+// running is a command that has been started.
+type running struct {
+	*WithT
+	t     *testing.T
+	cmd   *exec.Cmd
+	out   string
+	ended chan struct{}
+
+	mu    sync.Mutex
+	lines []string
+}
+
+func start(t *testing.T, out string, args ...string) *running {
+	t.Helper()
+	r := &running{WithT: NewWithT(t), t: t, out: out, cmd: command(append([]string{"run", "--out", out}, args...)...), ended: make(chan struct{})}
+	output, err := r.cmd.StdoutPipe()
+	r.cmd.Stderr = r.cmd.Stdout
+	r.Expect(r.cmd.Start(), err).To(Succeed())
+	go func() {
+		defer close(r.ended)
+		for lines := bufio.NewScanner(output); lines.Scan(); {
+			r.mu.Lock()
+			r.lines = append(r.lines, lines.Text())
+			r.mu.Unlock()
+		}
+		_ = r.cmd.Wait() // the exit code is the answer
+	}()
+	t.Cleanup(func() {
+		r.signal(syscall.SIGINT)
+		if <-r.ended; t.Failed() {
+			t.Log(r.said())
+		}
+	})
+	return r
+}
+
+func (r *running) said() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return strings.Join(r.lines, "\n")
+}
+
+func (r *running) await(saying string) {
+	r.Eventually(func() (string, error) {
+		select {
+		case <-r.ended:
+			return r.said(), StopTrying("the run has ended")
+		default:
+			return r.said(), nil
+		}
+	}, "20m", "20ms").Should(MatchRegexp(saying))
+}
+
+func (r *running) signal(s syscall.Signal) { _ = r.cmd.Process.Signal(s) } // it may have ended
+
+// exit gives the exit code, and -1 for a command that was killed.
+func (r *running) exit(within time.Duration) int {
+	r.Eventually(r.ended, within).Should(BeClosed())
+	return r.cmd.ProcessState.ExitCode()
+}
+
+func (r *running) cells() []model.Result {
+	source, err := report.Read(r.out)
+	r.Expect(err).NotTo(HaveOccurred())
+	return source.Cells
+}
+
+// clusterDir is the folder of the run's one cluster.
+func (r *running) clusterDir() (dir string) {
+	r.Eventually(func() ([]string, error) {
+		sockets, err := filepath.Glob("/run/kuberepro/kuberepro-*/*/*/mirror.sock")
+		for _, socket := range sockets {
+			dir = filepath.Dir(filepath.Dir(socket))
+		}
+		return sockets, err
+	}, "1m", "20ms").Should(HaveLen(1))
+	return dir
+}
+
+// node is that cluster's container, once it is running.
+func (r *running) node(e engine.Engine) string {
+	name := filepath.Base(r.clusterDir()) + "-control-plane"
+	r.Eventually(func() (string, error) { return e.Run(r.t.Context(), "exec", name, "echo", "up") }, "1m", "200ms").Should(Equal("up"))
+	return name
+}
+
+func openSession(t *testing.T) *session.Session {
+	t.Helper()
+	known, err := catalog.Load()
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	s, err := session.Open(t.Context(), known, session.Options{Source: session.Build})
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	return s
+}
+
+func shell(t *testing.T, script string, args ...string) {
+	t.Helper()
+	output, err := exec.CommandContext(context.Background(), "sh", append([]string{"-ec", script, "sh"}, args...)...).CombinedOutput()
+	NewWithT(t).Expect(err).NotTo(HaveOccurred(), string(output))
+}
