@@ -32,8 +32,8 @@ test: ## Run the tests that need no cluster and no root
 test-page: ## Test the matrix page in headless Chromium; SHOTS= names a folder for screenshots
 	go test -count=1 ./test/page -shots '$(abspath $(call given,SHOTS))'
 
-test-clusters: setup ## Test the harness itself on real clusters
-	go test -count=1 -timeout=80m -v ./test
+test-clusters: setup ## Test the harness itself on real clusters; FLAGS= go to go test
+	go test -count=1 -timeout=80m -v ./test $(call given,FLAGS)
 
 test-install: setup ## Run a cell with the binary of a release archive, and with one from go install; it takes root
 	go test -count=1 -timeout=40m -v ./test/install

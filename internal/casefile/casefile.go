@@ -89,7 +89,7 @@ func Load(folder fs.FS, known *catalog.Catalog) Loaded {
 }
 
 func (l *loader) document() (doc document, err error) {
-	if _, err := l.files.read(FileName, largestCase); err != nil {
+	if err := l.files.read(FileName, largestCase); err != nil {
 		return doc, err
 	}
 	text, err := l.files.text(FileName)

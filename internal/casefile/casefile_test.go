@@ -107,7 +107,7 @@ func TestWhatAClusterWroteIntoAnObjectIsLeftOut(t *testing.T) {
 
 func TestEveryFaultHasItsLineAndAWayOut(t *testing.T) {
 	NewWithT(t).Expect(strings.Split(said(load(t, head+`symptom:
-  - object: {kind: Pod, nmae: web}
+  - object: {kind: Pod, namee: web}
     where: object.status.
   - step: instal
     where: step.okay
@@ -119,7 +119,7 @@ expect:
   - {kubernetes: recent, verdict: reproducd}
 hold: 10
 `, "broken.yaml", pod)), "\ncase.yaml:")).To(HaveExactElements(
-		HavePrefix("case.yaml:1: the case needs healthy."), HavePrefix(`6: unknown key "nmae"; nearest known: name`), HavePrefix("7: bad expression"),
+		HavePrefix("case.yaml:1: the case needs healthy."), HavePrefix(`6: unknown key "namee"; nearest known: name`), HavePrefix("7: bad expression"),
 		HavePrefix(`8: unknown step id "instal"; nearest known: install`), HavePrefix(`9: unknown field of step "okay"; nearest known: ok`),
 		HavePrefix(`11: unknown file "brokn.yaml"; nearest known: broken.yaml`), HavePrefix("13: kubectl must be a list, such as [get, pods]"),
 		HavePrefix(`15: "recent" is no range`), HavePrefix(`15: unknown verdict "reproducd"; nearest known: reproduced`), HavePrefix(`16: hold is "10"`),
@@ -206,6 +206,13 @@ func TestAffectedIsShortForTwoRules(t *testing.T) {
 	expect := load(t, small+"affected: {kubernetes: '>=1.30'}\nexpect: [{kubernetes: 1.34, verdict: unsupported}]").Case.Expect
 	for kubernetes, want := range map[string]model.Verdict{"1.29.4": model.NotAffected, "1.30.3": model.Reproduced, "1.34.3": model.Unsupported} {
 		g.Expect(expect.For(model.Cell{Kubernetes: kubernetes}).Is).To(Equal(want), kubernetes)
+	}
+}
+
+func TestAChartIsInstalledAsAReleaseWhereverItIsFrom(t *testing.T) {
+	for _, from := range []string{"{repository: https://example.invalid}", "{repository: oci://example.invalid/charts}", `{git: https://example.invalid/a, ref: "v${version}"}`} {
+		l := load(t, small+"project: {name: shop, chart: "+from+"}\nversions: [1.0.0]\nsetup: [{install: {}}]\n")
+		NewWithT(t).Expect(l.Case.Setup).To(ConsistOf(HaveField("Release.Name", "shop")), said(l))
 	}
 }
 

@@ -31,29 +31,29 @@ type files struct {
 	bytes  int
 }
 
-func (f *files) read(name string, limit int) ([]byte, error) {
-	if data, ok := f.source[name]; ok {
-		return data, nil
+func (f *files) read(name string, limit int) error {
+	if _, ok := f.source[name]; ok {
+		return nil
 	}
 	if info, err := f.stat(name); err != nil {
-		return nil, err
+		return err
 	} else if !info.Mode().IsRegular() { // reading a pipe would never end
-		return nil, fmt.Errorf("%s is not a plain file", name)
+		return fmt.Errorf("%s is not a plain file", name)
 	}
 	file, err := f.folder.Open(name)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
 	data, err := textfile.Read(file, limit)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return fmt.Errorf("%s: %w", name, err)
 	}
 	if f.bytes += len(data); f.bytes > largestFolder || len(f.source) >= mostFiles {
-		return nil, fmt.Errorf("the case's files are more than %d, or than %s, which are the limits", mostFiles, humanize.IBytes(largestFolder))
+		return fmt.Errorf("the case's files are more than %d, or than %s, which are the limits", mostFiles, humanize.IBytes(largestFolder))
 	}
 	f.source[name], f.ready[name] = data, &fstest.MapFile{Data: data}
-	return data, nil
+	return nil
 }
 
 func (f *files) stat(name string) (fs.FileInfo, error) {
@@ -87,7 +87,7 @@ func (f *files) tree(name string) (names []string, err error) {
 		}
 		if !d.IsDir() {
 			names = append(names, file)
-			_, err = f.read(file, largestFile)
+			err = f.read(file, largestFile)
 		} else if d.Name() == ".git" || strings.HasSuffix(file, "reports/runs") {
 			err = fs.SkipDir
 		}

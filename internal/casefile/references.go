@@ -42,7 +42,7 @@ func (l *loader) yamlFile(line int, name string) string {
 	if name = l.local(line, name); name == "" {
 		return ""
 	}
-	if _, err := l.files.read(name, largestFile); err != nil {
+	if err := l.files.read(name, largestFile); err != nil {
 		l.faults.note(line, err)
 		return ""
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kuberepro/kuberepro/internal/helm"
+	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 	"github.com/kuberepro/kuberepro/internal/step"
 )
@@ -119,7 +120,7 @@ func (l *loader) install(i *install) scenario.Step {
 		l.local(i.of("resources"), resource)
 	}
 	// What only manifests can have chooses them, for a project that has both.
-	hasChart, wantsManifests := p.Chart.Git != "" || p.Own != nil && p.Own.IsChart, i.has("patches") || i.has("resources") || i.has("serverSide")
+	hasChart, wantsManifests := p.Chart != (catalog.ChartRepo{}) || p.Own != nil && p.Own.IsChart, i.has("patches") || i.has("resources") || i.has("serverSide")
 	if !hasChart || wantsManifests && p.Manifests != nil {
 		l.refuseKeys(i.place, "an install from manifests", "values", "release")
 		return s

@@ -57,8 +57,7 @@ type axis struct {
 
 func (a *app) axisOf(suite scenario.Suite, name string, f bisectFlags) (axis, error) {
 	one := func(version, kubernetes string) (plan.Item, error) {
-		given := func(v string) []string { return strings.Fields(v) }
-		items, err := plan.Make(suite, a.known, plan.Selection{Cases: []string{name}, Tier: plan.Quick, Versions: given(version), Kubernetes: given(kubernetes)})
+		items, err := plan.Make(suite, a.known, plan.Selection{Cases: []string{name}, Tier: plan.Quick, Versions: strings.Fields(version), Kubernetes: strings.Fields(kubernetes)})
 		if err != nil {
 			return plan.Item{}, err
 		}

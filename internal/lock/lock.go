@@ -83,7 +83,7 @@ func (f *File) decode(data []byte) error {
 	}
 	switch {
 	case read.LockVersion < 1:
-		return errors.New("it has no lockVersion, so it is some other file")
+		return errors.New("it has no lockVersion that is a whole number, so it is some other file")
 	case read.LockVersion > formatVersion:
 		return fmt.Errorf("it has version %d, and this kuberepro reads up to %d; use a newer kuberepro", read.LockVersion, formatVersion)
 	}

@@ -55,7 +55,7 @@ func samples(t *testing.T, name string) (texts []string) {
 	}
 	published, err := report.Read("../../reports")
 	g.Expect(err).NotTo(HaveOccurred())
-	for _, cell := range published.Results.Cells {
+	for _, cell := range published.Cells {
 		if len(files) == 0 && cell.Case == name && cell.Verdict == model.Reproduced {
 			texts = append(texts, cell.Observed)
 		}

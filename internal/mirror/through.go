@@ -107,7 +107,7 @@ func (t *through) note(ref string, manifest image.Manifest) {
 		parts = index.Manifests
 	}
 	if single, err := v1.ParseManifest(bytes.NewReader(manifest.Content)); err == nil && !manifest.Type.IsIndex() {
-		parts = append(single.Layers, single.Config)
+		parts = append([]v1.Descriptor{single.Config}, single.Layers...)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -106,7 +106,7 @@ func Make(suite scenario.Suite, known *catalog.Catalog, s Selection) ([]Item, er
 		}
 		if !onlyLatest {
 			others := s.cells(item)
-			cells = append(others, slices.DeleteFunc(cells, func(cell model.Cell) bool { return slices.Contains(others, cell) })...)
+			cells = slices.Concat(others, slices.DeleteFunc(cells, func(cell model.Cell) bool { return slices.Contains(others, cell) }))
 		}
 		if len(cells) == 0 && len(s.Cases) > 0 {
 			return nil, nothingFor(item, s)

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 
 	"github.com/kuberepro/kuberepro/internal/engine"
+	"github.com/kuberepro/kuberepro/internal/image"
 	"github.com/kuberepro/kuberepro/internal/model"
 )
 
@@ -26,10 +27,11 @@ func ParseSwap(text string) (Swap, error) {
 
 func (s Swap) detail() string { return "the local image " + s.Ref }
 
-// PulledIn reports whether a cell's cluster ran the image.
+// PulledIn reports whether a cell's cluster ran the image, under this name.
 func (s Swap) PulledIn(cell model.Result) bool {
 	return slices.ContainsFunc(cell.Substitutions, func(sub model.Substitution) bool {
-		return sub.Kind == model.LocalImage && strings.HasSuffix(sub.Detail, ": "+s.detail())
+		pulled, ours := strings.CutSuffix(sub.Detail, ": "+s.detail())
+		return sub.Kind == model.LocalImage && ours && image.Matches([]string{s.Name}, pulled)
 	})
 }
 

@@ -62,7 +62,7 @@ func (b *bench) runTier(ctx context.Context, flags ...string) (r tierRun, err er
 		return r, fmt.Errorf("%w\n%s", err, proc.Tail(output.String(), 30))
 	}
 	source, err := report.Read(r.folder)
-	r.cells, r.firstCluster = source.Results.Cells, r.seconds
+	r.cells, r.firstCluster = source.Cells, r.seconds
 	for _, cell := range r.cells {
 		for _, phase := range cell.Phases {
 			if phase.Activity == model.Creating {
