@@ -7,11 +7,7 @@ PATH=${PATH#*/usr/local/sbin:}
 
 config=$2 manifests=/etc/kubernetes/manifests later=/etc/kubernetes/later
 phase() { kubeadm init phase "$@" "$config"; }
-admin() { # from 1.29, admin.conf has no rights until a later phase gives them
-  local as=/etc/kubernetes/super-admin.conf
-  [[ -e $as ]] || as=/etc/kubernetes/admin.conf
-  kubectl --kubeconfig="$as" "$@"
-}
+admin() { kubectl "$as" "$@"; }
 
 bash /usr/local/lib/kuberepro/layers.sh >/dev/null 2>&1 & # while the keys are made
 
@@ -20,6 +16,9 @@ signer=$!
 phase certs ca
 phase kubeconfig all
 wait "$signer"
+# From 1.29, admin.conf has no rights until a phase gives them, and the API server takes a moment to honour them.
+as=--kubeconfig=/etc/kubernetes/super-admin.conf
+[[ -e ${as#*=} ]] || as=--kubeconfig=/etc/kubernetes/admin.conf
 phase certs all
 phase etcd local
 phase control-plane all
@@ -42,7 +41,7 @@ fi
 await admin get --raw /readyz
 mv "$later"/* "$manifests"
 
-phase addon coredns
+phase addon coredns "$as"
 admin patch deployment/coredns --namespace kube-system \
   --patch '{"spec": {"replicas": 1, "template": {"spec": {"containers": [{"name": "coredns", "readinessProbe": {"periodSeconds": 1}}]}}}}'
 skipped=preflight,certs,kubeconfig,etcd,control-plane,kubelet-start,wait-control-plane,kubelet-finalize,addon/coredns

@@ -6,7 +6,8 @@ set -eu
 case "$*" in
   *--skip-phases=*addon/coredns* | *--help*) ;;
   "init --"* | "init phase addon coredns"*)
-    export KUBECONFIG=/etc/kubernetes/admin.conf
+    export KUBECONFIG=/etc/kubernetes/super-admin.conf # admin.conf may have no rights yet
+    [ -e "$KUBECONFIG" ] || KUBECONFIG=/etc/kubernetes/admin.conf
     kubectl apply --server-side --force-conflicts --validate=false -f /etc/kuberepro/coredns.yaml
     # A pod that has already read kubeadm's Corefile would crash until the kubelet brought it the new one.
     kubectl delete --raw '/api/v1/namespaces/kube-system/pods?labelSelector=k8s-app%3Dkube-dns&gracePeriodSeconds=0' >/dev/null
