@@ -112,6 +112,7 @@ func (b tab) scheme(name string) {
 func (b tab) shoot(name string) {
 	if *shots != "" {
 		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		b.Expect(os.MkdirAll(*shots, 0o755)).To(Succeed())
 		b.Expect(os.WriteFile(filepath.Join(*shots, name+".png"), picture, 0o644), err).To(Succeed())
 	}
 }
