@@ -36,7 +36,7 @@ rehearse() {
   for number in $(seq "$(shard_count)"); do
     shard "$number" || echo "shard $number failed" >&2
   done
-  merge || status=$?
+  "$0" merge || status=$?
   if [[ -e $night/page/history.json && $site != http*://* ]]; then
     mkdir -p "$site"
     cp "$night"/page/* "$site"
