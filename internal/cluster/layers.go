@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/kuberepro/kuberepro/internal/engine"
 	"github.com/kuberepro/kuberepro/internal/image"
+	"github.com/kuberepro/kuberepro/internal/proc"
 )
 
 // SharedLayers is the layers that a cluster's nodes need not unpack.
@@ -99,7 +101,7 @@ func (s *LayerStore) ensure(ctx context.Context, nodeImage string, layer image.L
 	defer file.Close()
 	if _, err := s.Engine.Feed(ctx, file, "run", "--rm", "--interactive", "--privileged", "--network=none", "--log-driver=none",
 		"--volume", layerVolume()+":/layers", "--entrypoint", "sh", nodeImage, "-ec", unpack, "sh", layer.Hash.Hex); err != nil {
-		return err
+		return errors.New(proc.Complaint(err))
 	}
 	if err := os.MkdirAll(filepath.Dir(note), 0o700); err != nil {
 		return err

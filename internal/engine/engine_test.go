@@ -22,3 +22,19 @@ func TestAPrivatePodmanIsNeverTakenForTheUsers(t *testing.T) {
 	g.Expect(err).To(MatchError("no container engine works: podman: not installed"))
 	g.Expect(os.Getenv("PATH")).To(Equal(path))
 }
+
+func TestOnlyAMissingCommandShowsThatAContainerCanStart(t *testing.T) {
+	for complaint, works := range map[string]bool{
+		`OCI runtime create failed: runc create failed: exec: "/absent": stat /absent: no such file or directory`:    true,
+		`OCI runtime create failed: unable to retrieve OCI runtime error (open log.json: no such file or directory)`: false,
+	} {
+		g, program := NewWithT(t), filepath.Join(t.TempDir(), Docker)
+		script := "#!/bin/sh\ncase $1 in info) echo 26.1.5 2 ;; run) echo '" + complaint + "' >&2; exit 127 ;; esac\n"
+		g.Expect(os.WriteFile(program, []byte(script), 0o755)).To(Succeed())
+		if _, err := probe(t.Context(), Engine{Name: Docker, Program: program}, Engine{}); works {
+			g.Expect(err).NotTo(HaveOccurred())
+		} else {
+			g.Expect(err).To(MatchError("cannot run a privileged container: " + complaint))
+		}
+	}
+}

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	probeTimeout    = time.Minute
-	emptyTarSize    = 1024
-	commandNotFound = 127
+	probeTimeout  = time.Minute
+	emptyTarSize  = 1024
+	absentCommand = "/absent"
 )
 
 var errNotInstalled = errors.New("not installed")
@@ -52,8 +52,9 @@ func probe(ctx context.Context, e, proven Engine) (Engine, error) {
 		return e, fmt.Errorf("cannot import an image: %s", proc.Tail(proc.Complaint(err), 1))
 	}
 	defer func() { _, _ = e.Run(context.WithoutCancel(ctx), "rmi", "--force", image) }()
-	_, err = e.Run(ctx, "run", "--rm", "--privileged", "--network=none", image, "/absent")
-	if failed, ok := errors.AsType[*proc.Error](err); ok && failed.ExitCode != commandNotFound {
+	_, err = e.Run(ctx, "run", "--rm", "--privileged", "--network=none", image, absentCommand)
+	// The exit code does not tell: Docker's is 127 for any missing file, a broken runtime's log among them.
+	if failed, ok := errors.AsType[*proc.Error](err); ok && !strings.Contains(failed.Stderr, absentCommand) {
 		return e, fmt.Errorf("cannot run a privileged container: %s", proc.Tail(proc.Complaint(err), 1))
 	}
 	return e, nil
