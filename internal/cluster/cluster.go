@@ -15,7 +15,6 @@ import (
 
 	"k8s.io/client-go/rest"
 	kind "sigs.k8s.io/kind/pkg/cluster"
-	kindexec "sigs.k8s.io/kind/pkg/exec"
 
 	"github.com/kuberepro/kuberepro/internal/engine"
 	"github.com/kuberepro/kuberepro/internal/kube"
@@ -90,11 +89,8 @@ func (c *Cluster) Create(life context.Context) error {
 func (c *Cluster) awaitKind(ctx context.Context, created <-chan error) error {
 	select {
 	case err := <-created:
-		if failed := kindexec.RunErrorForError(err); failed != nil {
-			err = fmt.Errorf("%w\n%s", err, proc.Tail(string(failed.Output), 12))
-		}
 		if err != nil {
-			err = errors.Join(c.Examine(ctx), err)
+			err = errors.Join(c.Examine(ctx), withOutput(err))
 		}
 		return err
 	case <-ctx.Done():

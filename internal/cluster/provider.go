@@ -12,9 +12,11 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	kind "sigs.k8s.io/kind/pkg/cluster"
+	kindexec "sigs.k8s.io/kind/pkg/exec"
 
 	"github.com/kuberepro/kuberepro/internal/engine"
 	"github.com/kuberepro/kuberepro/internal/image"
+	"github.com/kuberepro/kuberepro/internal/proc"
 )
 
 const (
@@ -31,13 +33,22 @@ func providerFor(e engine.Engine) (*kind.Provider, error) {
 	return kind.NewProvider(option), e.Activate()
 }
 
+// withOutput adds what the failed program said, which kind leaves out of its errors' text.
+func withOutput(err error) error {
+	if failed := kindexec.RunErrorForError(err); failed != nil {
+		return fmt.Errorf("%w\n%s", err, proc.Tail(string(failed.Output), 12))
+	}
+	return err
+}
+
 // List names the engine's kind clusters, ours or not.
 func List(e engine.Engine) ([]string, error) {
 	provider, err := providerFor(e)
 	if err != nil {
 		return nil, err
 	}
-	return provider.List()
+	names, err := provider.List()
+	return names, withOutput(err)
 }
 
 // Delete removes a cluster's containers and volumes. It is no error if there are none.
@@ -57,7 +68,7 @@ func Delete(e engine.Engine, cluster string) error {
 	}
 	defer os.RemoveAll(scratch)
 	if err := provider.Delete(cluster, filepath.Join(scratch, "kubeconfig")); err != nil {
-		return fmt.Errorf("deleting cluster %s: %w", cluster, err)
+		return fmt.Errorf("deleting cluster %s: %w", cluster, withOutput(err))
 	}
 	return nil
 }
