@@ -36,6 +36,8 @@ func (c *Cluster) usable(ctx context.Context, nodes int) error {
 	} else if len(pending) > 0 {
 		return errors.New(pending[0])
 	}
-	_, err = c.Kube.CoreV1().ServiceAccounts(metav1.NamespaceDefault).Get(ctx, "default", metav1.GetOptions{})
-	return err
+	if _, err := c.Kube.CoreV1().ServiceAccounts(metav1.NamespaceDefault).Get(ctx, "default", metav1.GetOptions{}); err != nil {
+		return err
+	}
+	return c.Kube.OpenNodes(ctx)
 }
