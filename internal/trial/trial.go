@@ -75,6 +75,7 @@ type finding struct {
 // The result and the progress are redacted.
 func Run(ctx context.Context, item plan.Item, job Job, hooks Hooks) model.Result {
 	result, secrets := item.Unrun(job.Run), redact.New(job.Secrets)
+	defer redactLibraryLogs(secrets)()
 	bundle, err := evidence.Open(job.Bundle, secrets)
 	if err != nil {
 		result.Verdict, result.Reason = model.Error, secrets.String(err.Error())

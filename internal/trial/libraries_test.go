@@ -1,0 +1,26 @@
+package trial
+
+import (
+	"log"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/klog/v2"
+
+	"github.com/kuberepro/kuberepro/internal/redact"
+)
+
+func TestLibrariesLogNoSecretOfTheCell(t *testing.T) {
+	const canary = "canary-in-the-values"
+	var output strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&output)
+	secrets := redact.New(redact.FromEnvironment(nil))
+	defer redactLibraryLogs(secrets)()
+
+	secrets.Add(canary)
+	log.Print("helm saw ", canary)
+	klog.Warning("client-go saw ", canary)
+	NewWithT(t).Expect(output.String()).To(And(ContainSubstring("helm saw"), ContainSubstring("client-go saw"), Not(ContainSubstring(canary))))
+}
