@@ -25,12 +25,12 @@ type request struct {
 }
 
 // patiently gives a context that ends a patience after the request has been sent, so that a slow port-forward
-// takes none of it. silent then reports whether not one byte came.
+// takes none of it. silent then reports whether not one byte came in that time. A later one does not count: a server may answer our hanging up.
 func (r request) patiently(parent context.Context) (ctx context.Context, silent func() bool, stop func()) {
 	ctx, cancel := context.WithCancelCause(parent)
 	var answered atomic.Bool
 	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		GotFirstResponseByte: func() { answered.Store(true) },
+		GotFirstResponseByte: func() { answered.Store(!outOfPatience(ctx)) },
 		WroteRequest:         func(httptrace.WroteRequestInfo) { time.AfterFunc(r.patience, func() { cancel(errPatience) }) },
 	})
 	return traced, func() bool { return outOfPatience(ctx) && !answered.Load() }, func() { cancel(nil) }
@@ -48,12 +48,14 @@ func (r request) plain(parent context.Context) (answer, error) {
 	}
 	sent.Header, sent.Host = r.Header.Clone(), r.Header.Get("Host")
 	response, err := r.Client.Do(sent)
-	if err != nil && silent() {
+	if err == nil {
+		defer response.Body.Close()
+	}
+	if silent() {
 		return answer{silent: true}, nil
 	} else if err != nil {
 		return answer{}, err
 	}
-	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, longestBody))
 	if outOfPatience(ctx) {
 		err = nil
@@ -68,17 +70,19 @@ func (r request) websocket(parent context.Context) (answer, error) {
 	conn, response, err := websocket.Dial(ctx, r.Base+r.path, &websocket.DialOptions{
 		HTTPClient: r.Client, HTTPHeader: r.Header, Host: r.Header.Get("Host"), Subprotocols: r.Header.Values("Sec-WebSocket-Protocol"),
 	})
+	if err == nil {
+		defer func() { _ = conn.CloseNow() }()
+	}
 	switch {
+	case silent():
+		return answer{silent: true}, nil
 	case err != nil && response != nil && response.StatusCode != http.StatusSwitchingProtocols:
 		defer response.Body.Close()
 		body, _ := io.ReadAll(response.Body) // it is in memory
 		return answerOf(response, body), nil
-	case err != nil && silent():
-		return answer{silent: true}, nil
 	case err != nil:
 		return answer{}, err
 	}
-	defer func() { _ = conn.CloseNow() }()
 	conn.SetReadLimit(longestBody / mostFrames * 8)
 
 	got := answerOf(response, nil)
