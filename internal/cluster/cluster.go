@@ -36,7 +36,7 @@ type Cluster struct {
 	Profile   string // kind's configuration; one node if empty
 	Tunings   []Tuning
 	Mirror    http.Handler
-	// Lost, if set, is given a LostError as soon as the mirror or the API server goes, while the context of Create lasts.
+	// Lost, if set, is given a LostError as soon as the mirror or the API server goes, or a private engine's disk is full, while the context of Create lasts.
 	Lost func(error)
 
 	Config *rest.Config
@@ -64,7 +64,7 @@ func (c *Cluster) Create(life context.Context) error {
 		return err
 	}
 	c.size = len(config.Nodes)
-	go c.monitor(life, c.examineMirror)
+	go c.monitor(life, c.examineHost)
 	provider, err := providerFor(c.Engine)
 	if err != nil {
 		return err

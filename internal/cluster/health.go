@@ -30,7 +30,7 @@ func (e LostError) Error() string { return e.Cause }
 
 // Examine gives a LostError unless the engine, every node, their disk, the mirror and the API server are all there.
 func (c *Cluster) Examine(ctx context.Context) error {
-	err := cmp.Or(c.examineNodes(ctx, c.Kube != nil), c.examineMirror(ctx))
+	err := cmp.Or(c.examineHost(ctx), c.examineNodes(ctx, c.Kube != nil))
 	if err == nil && c.Kube != nil {
 		err = c.examineAPI(ctx)
 	}
@@ -52,7 +52,11 @@ func (c *Cluster) monitor(ctx context.Context, examine func(context.Context) err
 	}
 }
 
-func (c *Cluster) examineMirror(context.Context) error {
+// examineHost looks at what can be seen without calling the engine.
+func (c *Cluster) examineHost(context.Context) error {
+	if free, known := c.Engine.FreeDisk(); known && free < leastFreeDisk {
+		return LostError{fmt.Sprintf("no space left on the engine's disk: %s is free", humanize.IBytes(free))}
+	}
 	if _, err := os.Stat(c.mirrorSocket()); err != nil {
 		return LostError{"the mirror has gone: " + err.Error()}
 	}

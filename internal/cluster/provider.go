@@ -60,6 +60,7 @@ func Delete(e engine.Engine, cluster string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), deleteTimeout)
 	defer cancel()
 	killNodes(ctx, e, cluster) // or Podman waits out its stop timeout
+	e.MakeRoom()
 
 	// Given no kubeconfig, kind would edit the user's.
 	scratch, err := os.MkdirTemp("", "kuberepro-")

@@ -54,7 +54,7 @@ func (p *private) alone(do func() error) error {
 }
 
 func (p *private) start(ctx context.Context, proven Engine) (err error) {
-	if err := errors.Join(p.users.RLock(), p.configure()); err != nil {
+	if err := errors.Join(p.users.RLock(), p.configure(), p.engine.keepReserve()); err != nil {
 		return err
 	}
 	if !p.hasNamespace() {

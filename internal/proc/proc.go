@@ -58,8 +58,9 @@ func (c Cmd) Run(ctx context.Context) (string, error) {
 	var stdout bytes.Buffer
 	stderr := &lineWriter{onLine: c.OnLine}
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, append(os.Environ(), c.Env...), c.Stdin, &stdout, stderr
+	sink := &notingWriter{Writer: c.Stdout}
 	if c.Stdout != nil {
-		cmd.Stdout = c.Stdout
+		cmd.Stdout = sink
 	}
 	cmd.SysProcAttr = ownGroup()
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
@@ -72,6 +73,8 @@ func (c Cmd) Run(ctx context.Context) (string, error) {
 	}
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
+	} else if sink.err != nil { // the program saw only a broken pipe
+		return output, sink.err
 	}
 	return output, &Error{Args: c.Args, ExitCode: cmd.ProcessState.ExitCode(), Stderr: stderr.all.String(), Err: err}
 }
@@ -88,6 +91,17 @@ func Complaint(err error) string {
 func Tail(text string, n int) string {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	return strings.Join(lines[max(0, len(lines)-n):], "\n")
+}
+
+// notingWriter remembers why a write failed.
+type notingWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *notingWriter) Write(p []byte) (n int, err error) {
+	n, w.err = w.Writer.Write(p)
+	return n, w.err
 }
 
 type lineWriter struct {

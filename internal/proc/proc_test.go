@@ -3,6 +3,7 @@ package proc
 import (
 	"context"
 	"errors"
+	"syscall"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -24,4 +25,13 @@ func TestCancellingStopsTheChildrenToo(t *testing.T) {
 	output, err := Cmd{Args: []string{"sh", "-c", script}, OnLine: func(string) { cancel(cause) }}.Run(ctx)
 	NewWithT(t).Expect(err).To(MatchError(cause))
 	NewWithT(t).Expect(output).To(Equal("child stopped"))
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
+
+func TestOutputThatCannotBeWrittenIsTheCause(t *testing.T) {
+	_, err := Cmd{Args: []string{"sh", "-c", "echo a complaint >&2; yes"}, Stdout: fullDisk{}}.Run(t.Context())
+	NewWithT(t).Expect(Complaint(err)).To(Equal(syscall.ENOSPC.Error()))
 }

@@ -50,7 +50,8 @@ func fillCache(r *running, e engine.Engine) func() {
 	return fill(r, os.Getenv("KUBEREPRO_CACHE"))
 }
 
-// Damage that leaves a file's size and time as they were shows only when the layer is unpacked.
+// Damage that leaves a file's size and time as they were shows at once in a small layer, such as BusyBox's.
+// In a large one, such as etcd's, it shows only when the layer is unpacked.
 func TestADamagedCacheEntry(t *testing.T) {
 	g := withClusters(t)
 	g.Expect(start(t, t.TempDir(), "testdata/silent").exit(time.Hour)).To(BeZero())
@@ -59,18 +60,18 @@ func TestADamagedCacheEntry(t *testing.T) {
 	own := t.TempDir()
 	shell(t, `cp -al "$1/entries" "$2" 2>/dev/null || cp -a "$1/entries" "$2"`, built.Root(), own)
 	t.Setenv("KUBEREPRO_CACHE", own)
-	damage := func(how string) {
-		shell(t, `for index in $(grep -l 'system .\+busybox' "$1"/entries/*/index.json); do
-				file=$(ls -S "${index%/*}"/files/* | head -n 1); cp -p "$file" "$1/was"; rm "$file"; cp -p "$1/was" "$file"; `+how+`
-			done; rm "$1/was"`, own)
-	}
+	// Each file is copied first, since it is a link to the real cache's.
+	shell(t, `for index in $(grep -l 'system .\+\(busybox\|etcd\)' "$1"/entries/*/index.json); do
+			file=${index%/*}/files/layer.tar; cp -p "$file" "$1/was"; rm "$file"; cp -p "$1/was" "$file"
+			printf rot | dd of="$file" bs=1 seek=1000000 conv=notrunc; touch -r "$1/was" "$file"
+		done; rm "$1/was"`, own)
 
-	damage(`printf rot | dd of="$file" bs=1 seek=1000000 conv=notrunc; touch -r "$1/was" "$file"`)
 	r := start(t, t.TempDir(), "testdata/silent")
 	g.Expect(r.exit(10 * time.Minute)).To(Equal(model.ExitError))
 	g.Expect(r.cells()).To(ConsistOf(And(HaveField("Verdict", model.Error), HaveField("Reason", ContainSubstring("was damaged")))))
+	g.Expect(r.said()).To(ContainSubstring(`system "busybox"`))
 
 	r = start(t, r.out, "testdata/silent", "--resume")
 	g.Expect(r.exit(20 * time.Minute)).To(BeZero())
-	g.Expect(r.said()).To(ContainSubstring(stages[building]))
+	g.Expect(r.said()).To(ContainSubstring(`system "etcd"`))
 }
