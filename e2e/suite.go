@@ -1,20 +1,23 @@
-// Package e2e holds the cases: one short file for each report.
+// Package e2e holds the cases: one short file for each report that needs Go, and a folder of fixtures for each of the others.
 package e2e
 
 import (
 	"github.com/kuberepro/kuberepro/fixtures"
+	"github.com/kuberepro/kuberepro/internal/casefile"
+	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 )
 
-// Suite lists the cases. Their files are named from the fixtures folder.
-func Suite() scenario.Suite {
-	return scenario.Suite{Files: fixtures.FS, Cases: []scenario.Case{
+// Suite gives the cases that are written in Go, whose files are named from the fixtures folder,
+// and then that of every folder there that has a case.yaml.
+func Suite(known *catalog.Catalog) (scenario.Suite, error) {
+	return casefile.AddFolders(scenario.Suite{Files: fixtures.FS, Cases: []scenario.Case{
 		emissary3299(), emissary3299Pull(),
 		rollouts3833(), rollouts3833RBAC(),
 		workflows12980(),
 		argocd18993(), argocd18993HA(), argocd17090(),
 		argocd14819(), argocd14819Proxy(),
-	}}
+	}}, known)
 }
 
 // on is a part of a matrix: the project's versions on one Kubernetes version.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kuberepro/kuberepro/e2e"
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/suite"
+	"github.com/kuberepro/kuberepro/internal/suitetest"
 )
 
 var (
@@ -20,7 +20,7 @@ func TestCells(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs clusters")
 	}
-	if err := suite.Test(t, e2e.Suite(), plan.Selection{Cases: strings.Fields(*cases), Tier: *tier}, "../reports/runs"); err != nil {
+	if err := suite.Test(t, suitetest.BuiltIn(t), plan.Selection{Cases: strings.Fields(*cases), Tier: *tier}, "../reports/runs"); err != nil {
 		t.Fatal(err)
 	}
 }

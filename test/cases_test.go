@@ -6,9 +6,11 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/kuberepro/kuberepro/e2e"
+	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/check"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/scenario"
@@ -29,8 +31,11 @@ func (f withTestdata) Open(name string) (fs.File, error) {
 }
 
 // testSuite is the real cases, and cases whose right verdict is known by construction.
-func testSuite() scenario.Suite {
-	suite := e2e.Suite()
+func testSuite(known *catalog.Catalog) (scenario.Suite, error) {
+	suite, err := e2e.Suite(known)
+	if err != nil {
+		return suite, err
+	}
 
 	// The real case, without the admission policy that comes before its install.
 	healthy := variant(suite, "argocd-18993", "healthy-install")
@@ -43,12 +48,12 @@ func testSuite() scenario.Suite {
 		Release: step.Release{Name: "ambassador", Namespace: "api-gateway"}, Timeout: 200 * time.Millisecond,
 	}}}
 
-	return scenario.Suite{Files: withTestdata{suite.Files}, Cases: append(suite.Cases, healthy, hurried, fixes(), clearsByItself(), acrossNodes(), unauthorizedPull(), leaky(),
+	return scenario.Suite{Files: withTestdata{suite.Files}, Folders: suite.Folders, Cases: append(suite.Cases, healthy, hurried, fixes(), clearsByItself(), acrossNodes(), unauthorizedPull(), leaky(),
 		small("missing-image", "missing-image.yaml", podIs(`object.status.phase == "Pending"`), serverSays("well")),
 		small("forbidden-pull", "forbidden-pull.yaml", podIs(`object.status.phase == "Pending"`), serverSays("well")),
 		small("blind-checks", "server.yaml", podIs("true"), podIs("true")),
 		small("broken-probe", "server.yaml", podIs("true"), check.Absent{Kind: "Misspelt"}),
-	)}
+	)}, nil
 }
 
 func variant(suite scenario.Suite, of, name string) scenario.Case {
@@ -127,4 +132,13 @@ func fixes() scenario.Case {
 			InEffect: scenario.Checks{serverSays("well")}},
 	}
 	return c
+}
+
+func suiteOf(t *testing.T, known *catalog.Catalog) scenario.Suite {
+	t.Helper()
+	suite, err := testSuite(known)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return suite
 }

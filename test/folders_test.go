@@ -108,7 +108,7 @@ func patchedBusyBox(t *testing.T) string {
 	defer func() { g.Expect(s.Close()).To(Succeed()) }()
 	known, err := catalog.Load()
 	g.Expect(err).NotTo(HaveOccurred())
-	items, err := plan.Make(testSuite(), known, plan.Selection{Cases: []string{"fixes"}})
+	items, err := plan.Make(suiteOf(t, known), known, plan.Selection{Cases: []string{"fixes"}})
 	g.Expect(err).NotTo(HaveOccurred())
 	job, err := s.Prepare(t.Context(), items[0], func(string) {})
 	g.Expect(err).NotTo(HaveOccurred())

@@ -25,7 +25,7 @@ const asCommand = "KUBEREPRO_TEST_AS_COMMAND"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) != "" {
-		os.Exit(cli.Main(testSuite(), os.Args[1:], os.Stdout, os.Stderr))
+		os.Exit(cli.Main(testSuite, os.Args[1:], os.Stdout, os.Stderr))
 	}
 	os.Exit(m.Run())
 }

@@ -16,7 +16,6 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/kuberepro/kuberepro/clusters"
-	"github.com/kuberepro/kuberepro/e2e"
 	"github.com/kuberepro/kuberepro/internal/build"
 	"github.com/kuberepro/kuberepro/internal/cache"
 	"github.com/kuberepro/kuberepro/internal/catalog"
@@ -24,6 +23,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/lock"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/suitetest"
 )
 
 const officialNode, officialBusyBox = "docker.io/kindest/node:v1.34.3", "docker.io/library/busybox:1"
@@ -34,7 +34,7 @@ func (u *upstream) releaseBuilt() map[string]string {
 	defer func() { u.Expect(s.Close()).To(Succeed()) }()
 	known, err := catalog.Load()
 	u.Expect(err).NotTo(HaveOccurred())
-	items, err := plan.Make(e2e.Suite(), known, plan.Selection{Cases: []string{"rollouts-3833"}, Tier: plan.Quick})
+	items, err := plan.Make(suitetest.BuiltIn(t), known, plan.Selection{Cases: []string{"rollouts-3833"}, Tier: plan.Quick})
 	u.Expect(err).NotTo(HaveOccurred())
 	job, err := s.Prepare(u.t.Context(), items[0], func(string) {})
 	u.Expect(err).NotTo(HaveOccurred())

@@ -59,7 +59,7 @@ func itemOf(t *testing.T, bundle string) plan.Item {
 	g.Expect(json.Unmarshal(data, &cell), err).To(Succeed())
 	known, err := catalog.Load()
 	g.Expect(err).NotTo(HaveOccurred())
-	items, err := plan.Make(testSuite(), known, plan.Selection{Cases: []string{cell.Case}, Versions: []string{cell.Version}, Kubernetes: []string{cell.Kubernetes}, Tier: plan.Quick})
+	items, err := plan.Make(suiteOf(t, known), known, plan.Selection{Cases: []string{cell.Case}, Versions: []string{cell.Version}, Kubernetes: []string{cell.Kubernetes}, Tier: plan.Quick})
 	g.Expect(items, err).To(HaveLen(1))
 	return items[0]
 }

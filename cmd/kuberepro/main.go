@@ -8,4 +8,4 @@ import (
 	"github.com/kuberepro/kuberepro/internal/cli"
 )
 
-func main() { os.Exit(cli.Main(e2e.Suite(), os.Args[1:], os.Stdout, os.Stderr)) }
+func main() { os.Exit(cli.Main(e2e.Suite, os.Args[1:], os.Stdout, os.Stderr)) }

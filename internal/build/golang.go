@@ -167,7 +167,11 @@ func (c compilation) compile(ctx context.Context, bin string) error {
 	}
 	packages, done := strings.Fields(stale), 0
 	c.progress("compiling " + c.key.Label)
-	ldflags := "-ldflags=-s -w -X " + c.path + c.stamp
+	stamp := c.stamp
+	if strings.IndexAny(stamp, "/.") == 0 {
+		stamp = c.path + stamp
+	}
+	ldflags := "-ldflags=-s -w -X " + stamp
 	cmd := c.goCmd(slices.Concat([]string{"build", "-v", ldflags, "-o", bin + "/"}, goFlags, []string{"tool"})...)
 	cmd.OnLine = func(line string) {
 		if slices.Contains(packages, line) {

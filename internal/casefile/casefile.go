@@ -121,7 +121,7 @@ func (l *loader) name(line int, what, name string) string {
 func (l *loader) convert(doc document) scenario.Case {
 	c := scenario.Case{
 		Name: l.name(doc.of("name"), "the name", doc.Name), Title: cmp.Or(doc.Title, doc.Name), Report: doc.Report, Cause: model.Cause(doc.Cause),
-		Why: doc.Why, NotCovered: doc.NotCovered, Reported: doc.Reported, Signatures: doc.Signatures, Stock: doc.Stock, Images: doc.Images,
+		Why: doc.Why, NotCovered: doc.NotCovered, Reported: doc.Reported, Signatures: doc.Signatures, Stock: doc.Stock, Race: doc.Race, Images: doc.Images,
 		Timing: model.Timing{Hold: doc.Hold, Settle: doc.Settle, Within: doc.Within, Timeout: doc.Timeout},
 	}
 	if address, err := url.Parse(doc.Report); doc.Report != "" && (err != nil || address.Host == "") {

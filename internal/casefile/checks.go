@@ -27,6 +27,7 @@ func (l *loader) checks(entries []checkEntry) (checks scenario.Checks) {
 		if e.has("where") && e.Where == "" {
 			l.faults.add(e.of("where"), "where is empty")
 		}
+		l.uses(e.of("where"), e.Where)
 		made := l.observation(e)
 		for i, one := range made {
 			l.validate(e.of("where"), one)

@@ -23,6 +23,8 @@ type document struct {
 	Versions   []text    `key:"versions" doc:"The project's versions to run."`
 	Reported   []string  `key:"reported" doc:"The project's versions that the report names."`
 	Kubernetes []text    `key:"kubernetes!" doc:"The Kubernetes versions to run on. 1.34 means its newest known patch."`
+	Also       []grid    `key:"also" doc:"More cells, where not every version is to run on every Kubernetes version."`
+	Race       bool      `key:"race" doc:"The bug shows in only some attempts. One reproduction then meets the expectation, and a cell gives its rate."`
 	Expect     []verdict `key:"expect" doc:"The verdict expected in ranges of cells. The first that matches wins. Without one, reproduced."`
 	Affected   *span     `key:"affected" doc:"The range that is expected to be reproduced, the rest being not-affected."`
 	Profile    string    `key:"profile" doc:"single, three-workers, or a file with a configuration of kind."`
@@ -64,6 +66,12 @@ type chart struct {
 	Ref        string `key:"ref" doc:"Its tag, such as v${version}."`
 	Repository string `key:"repository" doc:"A Helm repository's URL, or oci://HOST/PATH."`
 	Name       string `key:"name" doc:"The chart's name there. By default the project's."`
+}
+
+type grid struct {
+	place
+	Versions   []text `key:"versions!" doc:"Of the project."`
+	Kubernetes []text `key:"kubernetes!" doc:"To run each of them on."`
 }
 
 type span struct {
@@ -113,9 +121,10 @@ type stepEntry struct {
 	Create           *manifest    `key:"create" one:"" doc:"kubectl create. Its output, for capture, is the object's name."`
 	Delete           *manifest    `key:"delete" one:"" doc:"kubectl delete."`
 	Kubectl          []string     `key:"kubectl" one:"" list:"only" doc:"kubectl's arguments. There is no shell, and paths start at the case's folder."`
-	Helm             *helmCall    `key:"helm" one:"" doc:"Install, upgrade or uninstall a Helm release."`
+	Helm             *helmCall    `key:"helm" one:"" doc:"Install, upgrade, roll back or uninstall a Helm release."`
 	Git              *gitCommit   `key:"git" one:"" doc:"Commit a folder to git://git.kuberepro-git.svc.cluster.local/REPOSITORY, on the branch main."`
 	Wait             []checkEntry `key:"wait" one:"" doc:"Wait until the checks hold. Running out of time is an error."`
+	OnNodes          string       `key:"onNodes" one:"" doc:"A script for sh, run as root in every node, for what Kubernetes' API cannot change."`
 	LimitPulls       *limit       `key:"limitPulls" one:"" doc:"Have the registry refuse anonymous pulls of an image."`
 	LogNodesIn       *struct{}    `key:"logNodesIn" one:"" doc:"Give the nodes credentials that no such limit applies to."`
 	CreatePullSecret string       `key:"createPullSecret" one:"" doc:"Make a Secret of that name with such credentials, in the project's namespace."`
@@ -139,7 +148,7 @@ type install struct {
 	Values     []string `key:"values" doc:"Files of values for its chart. A later one wins."`
 	Patches    []string `key:"patches" doc:"Files of strategic merge patches to its manifests."`
 	Resources  []string `key:"resources" doc:"Others of upstream's manifests, such as ha/install.yaml."`
-	ServerSide bool     `key:"serverSide" doc:"Apply its manifests server-side."`
+	ServerSide *bool    `key:"serverSide" doc:"Apply its manifests server-side, or with false client-side. By default, server-side only where the version needs it."`
 	Wait       *bool    `key:"wait" doc:"False for an install that is not expected to come up."`
 }
 
@@ -155,6 +164,7 @@ type helmCall struct {
 	place
 	Install   string        `key:"install" one:"" doc:"The release to install, or to upgrade if it is there."`
 	Upgrade   string        `key:"upgrade" one:"" doc:"The same."`
+	Rollback  string        `key:"rollback" one:"" doc:"The release to roll back to the revision before its latest."`
 	Uninstall string        `key:"uninstall" one:"" doc:"The release to uninstall."`
 	Chart     string        `key:"chart" doc:"A folder of the case."`
 	Namespace string        `key:"namespace" doc:"default by default."`

@@ -2,6 +2,7 @@ package casefile
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -14,38 +15,51 @@ import (
 )
 
 func (l *loader) matrix(doc document) (projectName string, grids []scenario.Grid) {
-	var grid scenario.Grid
-	add := func(list *[]string, written text, version string, err error) {
-		if l.faults.note(written.line, err); err == nil && slices.Contains(*list, version) {
-			l.faults.add(written.line, "%s is listed twice", version)
-		} else if err == nil {
-			*list = append(*list, version)
-		}
-	}
-	for _, written := range doc.Kubernetes {
-		release, err := l.known.FindKubernetes(written.Value)
-		add(&grid.Kubernetes, written, release.Version, err)
-	}
 	switch {
 	case doc.Project == nil && len(doc.Versions) > 0:
 		l.faults.add(doc.of("versions"), "versions are a project's; name the project, or list these under kubernetes")
+	case doc.Project == nil && len(doc.Also) > 0:
+		l.faults.add(doc.of("also"), "also is for a project's versions; name the project, or list these under kubernetes")
 	case doc.Project != nil && len(doc.Versions) == 0:
 		l.faults.add(doc.of("project"), "list the project's versions under versions")
 	}
-	if doc.Project != nil {
-		projectName = doc.Project.Name
-		var versions []string
-		for _, written := range doc.Versions {
-			version := strings.TrimPrefix(written.Value, "v")
-			if _, err := semver.StrictNewVersion(version); err != nil {
-				l.faults.add(written.line, "the version %q must have three numbers, such as 1.2.0", written.Value)
-			} else {
-				add(&versions, written, version, nil)
-			}
-		}
-		grid.Versions, l.project = versions, l.findProject(doc.Project, versions)
+	kubernetes := func(written string) (string, error) {
+		release, err := l.known.FindKubernetes(written)
+		return release.Version, err
 	}
-	return projectName, []scenario.Grid{grid}
+	var all []string
+	for _, g := range append([]grid{{Versions: doc.Versions, Kubernetes: doc.Kubernetes}}, doc.Also...) {
+		made := scenario.Grid{Kubernetes: l.versions(g.Kubernetes, kubernetes)}
+		if doc.Project != nil {
+			made.Versions = l.versions(g.Versions, release)
+		}
+		grids, all = append(grids, made), append(all, made.Versions...)
+	}
+	if doc.Project != nil {
+		projectName, l.project = doc.Project.Name, l.findProject(doc.Project, model.SortVersions(all))
+	}
+	return projectName, grids
+}
+
+func release(written string) (string, error) {
+	version := strings.TrimPrefix(written, "v")
+	if _, err := semver.StrictNewVersion(version); err != nil {
+		return "", fmt.Errorf("the version %q must have three numbers, such as 1.2.0", written)
+	}
+	return version, nil
+}
+
+// versions gives those of a list that resolve.
+func (l *loader) versions(list []text, resolve func(string) (string, error)) (versions []string) {
+	for _, written := range list {
+		version, err := resolve(written.Value)
+		if l.faults.note(written.line, err); err == nil && slices.Contains(versions, version) {
+			l.faults.add(written.line, "%s is listed twice", version)
+		} else if err == nil {
+			versions = append(versions, version)
+		}
+	}
+	return versions
 }
 
 // findProject gives a known project, or the folder's own. After a fault it gives one that is only good for finding more.

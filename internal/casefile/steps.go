@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/helm"
@@ -52,6 +53,10 @@ func (l *loader) action(e stepEntry) scenario.Step {
 		}
 	case len(e.Wait) > 0:
 		return step.Wait(l.checks(e.Wait)...).UpTo(e.Timeout)
+	case e.OnNodes != "":
+		l.uses(e.of("onNodes"), e.OnNodes)
+		l.faults.warn(e.of("onNodes"), "onNodes runs as root in a kind node, which is a privileged container of your machine; run this only if you trust it")
+		return step.OnNodes(e.OnNodes)
 	case e.LimitPulls != nil:
 		return step.LimitPulls{Image: e.LimitPulls.Image, Status: e.LimitPulls.Status}
 	case e.LogNodesIn != nil:
@@ -109,8 +114,11 @@ func (l *loader) install(i *install) scenario.Step {
 		return nil
 	}
 	s := step.Install{
-		Version: strings.TrimPrefix(i.Version, "v"), Namespace: i.Namespace, Resources: i.Resources, ServerSide: i.ServerSide,
+		Version: strings.TrimPrefix(i.Version, "v"), Namespace: i.Namespace, Resources: i.Resources,
 		Patches: l.yamlFiles(i.of("patches"), i.Patches), NoWait: i.Wait != nil && !*i.Wait,
+	}
+	if i.ServerSide != nil {
+		s.Way = map[bool]step.Way{true: step.ServerSide, false: step.ClientSide}[*i.ServerSide]
 	}
 	if i.Version != "" && len(p.Versions) > 0 {
 		_, err := p.Resolve(i.Version)
@@ -184,21 +192,26 @@ func (l *loader) kubectl(line int, args []string) scenario.Step {
 }
 
 func (l *loader) helm(h *helmCall) scenario.Step {
-	release := step.Release{Name: h.Install + h.Upgrade + h.Uninstall, Namespace: cmp.Or(h.Namespace, "default"), Values: l.yamlFiles(h.of("values"), h.Values)}
-	timeout := cmp.Or(h.Timeout, helm.DefaultTimeout)
+	release := step.Release{Name: h.Install + h.Upgrade + h.Rollback + h.Uninstall, Namespace: cmp.Or(h.Namespace, "default"), Values: l.yamlFiles(h.of("values"), h.Values)}
+	if h.Rollback != "" {
+		l.refuseKeys(h.place, "rollback", "chart", "values", "noHooks")
+		return step.Rollback{Release: release, Wait: l.helmWait(h)}
+	}
 	if h.Uninstall != "" {
 		l.refuseKeys(h.place, "uninstall", "chart", "values", "wait")
-		return step.Uninstall{Release: release, Timeout: timeout, NoHooks: h.NoHooks}
+		return step.Uninstall{Release: release, Timeout: cmp.Or(h.Timeout, helm.DefaultTimeout), NoHooks: h.NoHooks}
 	}
 	if l.refuseKeys(h.place, "an install", "noHooks"); h.Chart == "" {
 		l.faults.add(h.line, "helm needs chart, a folder of the case; the step install is for the project's own")
 		return nil
 	}
-	s := step.Helm{Release: release, Chart: path.Clean(h.Chart), Files: l.chartFolder(h.of("chart"), path.Clean(h.Chart))}
+	return step.Helm{Release: release, Chart: path.Clean(h.Chart), Files: l.chartFolder(h.of("chart"), path.Clean(h.Chart)), Wait: l.helmWait(h)}
+}
+
+func (l *loader) helmWait(h *helmCall) time.Duration {
 	if h.Wait {
-		s.Wait = timeout
-	} else {
-		l.refuseKeys(h.place, "an install that does not wait", "timeout")
+		return cmp.Or(h.Timeout, helm.DefaultTimeout)
 	}
-	return s
+	l.refuseKeys(h.place, "a call of helm that does not wait", "timeout")
+	return 0
 }

@@ -39,6 +39,9 @@ func origin(c scenario.Case) string {
 		}
 		text += "."
 	}
+	if c.Race {
+		text += " It is a race: `--repeat` gives its rate."
+	}
 	return text + " This page gives what the case expects, and a run fails if a cluster disagrees."
 }
 
@@ -107,5 +110,12 @@ func versions(c scenario.Case) string {
 	for _, g := range order {
 		rows = append(rows, []string{markdown.Text(strings.Join(members[g], ", ")), markdown.Text(g.kubernetes), string(g.rule.Is), markdown.Prose(g.rule.Why)})
 	}
-	return markdown.Table([]string{markdown.Text(c.Project), "Kubernetes", "expected", "why"}, rows)
+	heads := []string{markdown.Text(c.Project), "Kubernetes", "expected", "why"}
+	if c.Project == "" {
+		heads = heads[1:]
+		for i := range rows {
+			rows[i] = rows[i][1:]
+		}
+	}
+	return markdown.Table(heads, rows)
 }

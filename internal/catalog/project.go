@@ -77,7 +77,7 @@ func (m Manifests) NeedServerSide(version string) bool {
 
 // GoBuild says how source `build` compiles a project, from pins/VERSION.mod and pins/VERSION.sum.
 type GoBuild struct {
-	VersionStamp string          `json:"versionStamp"` // follows the module's path in -ldflags -X, and may hold ${version}
+	VersionStamp string          `json:"versionStamp"` // for -ldflags -X, after the module's path if it starts with / or a dot; it may hold ${version}
 	Restore      Restore         `json:"restore"`
 	Roots        map[string]Root `json:"roots"`
 	Images       []Recipe        `json:"images"`

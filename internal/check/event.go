@@ -63,7 +63,7 @@ func (c Event) judge(env *scenario.Env, object unstructured.Unstructured) model.
 	if kube.LastSeen(event).Before(env.Since().Truncate(time.Second)) || !is(c.Kind, about.Kind) || !is(c.Name, about.Name) || !is(c.Reason, event.Reason) {
 		return model.Saw(false, "no new %s", env.Expand(c.what()))
 	}
-	holds, why, err := c.condition().holds(object.Object)
+	holds, why, err := c.condition().in(env).holds(object.Object)
 	if err != nil {
 		return model.Failed(err)
 	}
@@ -82,5 +82,5 @@ func (c Event) Script(s *script.Script, env *scenario.Env) {
 			fields = append(fields, field[0]+"="+env.Expand(field[1]))
 		}
 	}
-	c.condition().script(s, get(env, c.query(), "--field-selector="+strings.Join(fields, ",")))
+	c.condition().in(env).script(s, get(env, c.query(), "--field-selector="+strings.Join(fields, ",")))
 }

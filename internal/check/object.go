@@ -51,14 +51,14 @@ func (c Object) Observe(ctx context.Context, env *scenario.Env) model.Observatio
 }
 
 func (c Object) judge(env *scenario.Env, object unstructured.Unstructured) model.Observation {
-	holds, why, err := c.condition().holds(object.Object)
+	holds, why, err := c.condition().in(env).holds(object.Object)
 	switch {
 	case err != nil:
 		return model.Failed(err)
 	case holds:
-		return model.Saw(true, "%s %s%s%s", object.GetKind(), object.GetName(), c.condition(), summarize(object)).With(kube.Show(object, env.Secrets))
+		return model.Saw(true, "%s %s%s%s", object.GetKind(), object.GetName(), c.condition().in(env), summarize(object)).With(kube.Show(object, env.Secrets))
 	default:
-		return model.Saw(false, "%s %s is not one%s%s%s", object.GetKind(), object.GetName(), c.condition(), why, summarize(object))
+		return model.Saw(false, "%s %s is not one%s%s%s", object.GetKind(), object.GetName(), c.condition().in(env), why, summarize(object))
 	}
 }
 

@@ -52,7 +52,7 @@ func (c Log) Validate() error {
 // Observe reads the logs.
 func (c Log) Observe(ctx context.Context, env *scenario.Env) model.Observation {
 	pattern, errPattern := regexp.Compile(c.Matches)
-	program, err := c.condition().compile()
+	program, err := c.condition().in(env).compile()
 	if err := errors.Join(errPattern, err); err != nil {
 		return model.Failed(err)
 	}
@@ -133,7 +133,7 @@ func (c Exec) Observe(ctx context.Context, env *scenario.Env) model.Observation 
 	output, ok, err := env.Cluster.Kube.Exec(ctx, pod, c.Container, c.Command)
 	why := ""
 	if err == nil && c.Where != "" {
-		ok, why, err = c.condition().holds(map[string]any{"ok": ok, "output": output})
+		ok, why, err = c.condition().in(env).holds(map[string]any{"ok": ok, "output": output})
 	}
 	if err != nil {
 		return model.Failed(err)

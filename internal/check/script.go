@@ -34,7 +34,7 @@ func selecting(namespace, selector string) (flags []string) {
 
 // Script waits for the object.
 func (c Object) Script(s *script.Script, env *scenario.Env) {
-	c.condition().script(s, get(env, c.query()))
+	c.condition().in(env).script(s, get(env, c.query()))
 }
 
 // script waits for each field that grep can test, in the objects that a command gets.
@@ -144,8 +144,8 @@ func (c Denied) Script(s *script.Script, env *scenario.Env) {
 }
 
 // Script reads the files ID.ok and ID.output, which the tried step has left.
-func (c Step) Script(s *script.Script, _ *scenario.Env) {
-	terms, rest := c.condition().terms()
+func (c Step) Script(s *script.Script, env *scenario.Env) {
+	terms, rest := c.condition().in(env).terms()
 	for _, t := range terms {
 		s.See(t.pattern, "cat", "./"+c.ID+t.path)
 	}

@@ -24,7 +24,7 @@ func (c Step) Observe(_ context.Context, env *scenario.Env) model.Observation {
 	if !ran {
 		return model.Saw(false, "step %s has not run since the latest trigger or fix", c.ID)
 	}
-	holds, why, err := c.condition().holds(map[string]any{"ok": result.OK, "output": result.Output})
+	holds, why, err := c.condition().in(env).holds(map[string]any{"ok": result.OK, "output": result.Output})
 	if err != nil {
 		return model.Failed(err)
 	}

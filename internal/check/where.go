@@ -12,11 +12,17 @@ import (
 	"github.com/google/cel-go/ext"
 
 	"github.com/kuberepro/kuberepro/internal/redact"
+	"github.com/kuberepro/kuberepro/internal/scenario"
 	"github.com/kuberepro/kuberepro/internal/suggest"
 )
 
 // condition is a CEL expression over one variable, which is named as the check is.
 type condition struct{ variable, expression string }
+
+// in gives the condition with its variables replaced.
+func (c condition) in(env *scenario.Env) condition {
+	return condition{c.variable, env.Expand(c.expression)}
+}
 
 func (c condition) compile() (cel.Program, error) {
 	env, err := cel.NewEnv(cel.Variable(c.variable, cel.DynType), ext.Strings(), cel.OptionalTypes())

@@ -68,6 +68,9 @@ func (a *app) axisOf(suite scenario.Suite, name string, f bisectFlags) (axis, er
 	if err != nil {
 		return axis{}, err
 	}
+	if fixed.Of.Race {
+		return axis{}, fmt.Errorf("%s is a race, so one attempt cannot call a version good; compare rates with `kuberepro run --repeat`", name)
+	}
 	byKubernetes := axis{"Kubernetes", a.known.KubernetesVersions(), func(v string) (plan.Item, string, error) {
 		item, err := one(fixed.Version, v)
 		return item, item.Kubernetes, err

@@ -46,18 +46,20 @@ func failed(err error) error {
 }
 
 // Main runs the command over a suite of cases and returns its exit code.
-func Main(suite scenario.Suite, args []string, stdout, stderr io.Writer) int {
+func Main(suite func(*catalog.Catalog) (scenario.Suite, error), args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	a := &app{suite: suite, seed: redact.FromEnvironment(os.Environ())}
+	a := &app{seed: redact.FromEnvironment(os.Environ())}
 	a.secrets = redact.New(a.seed)
 	stderr = a.secrets.Messages(stderr)
 	root := &cobra.Command{
 		Use:   "kuberepro",
 		Short: "Reproduce Kubernetes bug reports, and their fixes, on real kind clusters",
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
-			a.known, err = catalog.Load()
+			if a.known, err = catalog.Load(); err == nil {
+				a.suite, err = suite(a.known)
+			}
 			return err
 		},
 		SilenceUsage: true, SilenceErrors: true,

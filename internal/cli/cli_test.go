@@ -13,6 +13,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/evidence"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/suitetest"
 )
 
 // call runs the command on a machine that has no programs at all, so that it can make no cluster.
@@ -23,7 +24,7 @@ func call(t *testing.T, args string) (code int, stdout, stderr string) {
 	t.Setenv("KUBEREPRO_ENGINE", "")
 	t.Setenv("KUBEREPRO_SOURCE", "build")
 	var out, errs strings.Builder
-	return Main(e2e.Suite(), strings.Fields(args), &out, &errs), out.String(), errs.String()
+	return Main(e2e.Suite, strings.Fields(args), &out, &errs), out.String(), errs.String()
 }
 
 func TestWrongCallsAreRefusedAtOnce(t *testing.T) {
@@ -117,7 +118,7 @@ func TestCommandsThatNeedNothing(t *testing.T) {
 }
 
 func TestEachCaseHasItsPage(t *testing.T) {
-	g, cases := NewWithT(t), e2e.Suite().Cases
+	g, cases := NewWithT(t), suitetest.BuiltIn(t).Cases
 	for _, c := range cases {
 		_, page, _ := call(t, "describe "+c.Name)
 		g.Expect(page).To(And(ContainSubstring("## What cures it"), ContainSubstring("## Not covered")), c.Name)
@@ -198,7 +199,7 @@ func TestRunRefusesAnInvalidFolderBeforeItLooksForAnEngine(t *testing.T) {
 
 func TestMatchSaysWhatCuresAndWhatDoesNot(t *testing.T) {
 	g := NewWithT(t)
-	code, stdout, _ := call(t, "match ../match/testdata/argocd-18993/describe.txt")
+	code, stdout, _ := call(t, "match ../../e2e/testdata/argocd-18993/describe.txt")
 	g.Expect(stdout).To(MatchRegexp(`(?s)^argocd-18993: .*\n  cure +use-a-uid-in-range: .*\n  no cure +make-the-secret-by-hand \(partial\).*kuberepro run argocd-18993\n$`))
 	g.Expect(code).To(BeZero())
 	code, stdout, stderr := call(t, "match ../../LICENSE")

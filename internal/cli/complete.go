@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/session"
@@ -27,26 +26,22 @@ func (a *app) completeCases(_ *cobra.Command, _ []string, typed string) (names [
 
 // completeFlags gives each flag of every command its values, by the flag's name.
 func (a *app) completeFlags(root *cobra.Command) {
-	from := func(values func(known *catalog.Catalog, cases []string) []string) cobra.CompletionFunc {
+	from := func(values func(cases []string) []string) cobra.CompletionFunc {
 		return func(_ *cobra.Command, cases []string, _ string) ([]string, cobra.ShellCompDirective) {
-			known, err := catalog.Load()
-			if err != nil {
-				return nil, cobra.ShellCompDirectiveError
-			}
-			return model.SortVersions(values(known, cases)), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+			return model.SortVersions(values(cases)), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 		}
 	}
-	kubernetes := func(known *catalog.Catalog, _ []string) []string { return known.KubernetesVersions() }
-	versions := func(known *catalog.Catalog, cases []string) (all []string) {
+	kubernetes := func(_ []string) []string { return a.known.KubernetesVersions() }
+	versions := func(cases []string) (all []string) {
 		for _, c := range a.suite.Cases {
-			if project := known.Projects[c.Project]; project != nil && (len(cases) == 0 || slices.Contains(cases, c.Name)) {
+			if project := a.known.Projects[c.Project]; project != nil && (len(cases) == 0 || slices.Contains(cases, c.Name)) {
 				all = append(all, project.VersionNames()...)
 			}
 		}
 		return all
 	}
-	either := from(func(known *catalog.Catalog, cases []string) []string {
-		return append(versions(known, cases), kubernetes(known, cases)...)
+	either := from(func(cases []string) []string {
+		return append(versions(cases), kubernetes(cases)...)
 	})
 	fixed := func(values ...string) cobra.CompletionFunc {
 		return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)

@@ -75,8 +75,18 @@ func manifestOf(made *release.Release, err error) (string, error) {
 	return text, err
 }
 
-// Uninstall does what `helm uninstall` does. Helm cannot be stopped: when the context ends
-// first, the uninstall goes on until its timeout or the cluster's end.
+// Rollback returns to the revision before the latest. It waits for the workloads only if it is given a time.
+func (r Release) Rollback(ctx context.Context, wait time.Duration) error {
+	config, err := r.configuration()
+	if err != nil {
+		return err
+	}
+	rollback := action.NewRollback(config)
+	rollback.Timeout, rollback.Wait = cmp.Or(wait, DefaultTimeout), wait > 0
+	return abandonable(ctx, func() error { return rollback.Run(r.Name) })
+}
+
+// Uninstall does what `helm uninstall` does.
 func (r Release) Uninstall(ctx context.Context, timeout time.Duration, noHooks bool) error {
 	config, err := r.configuration()
 	if err != nil {
@@ -84,11 +94,16 @@ func (r Release) Uninstall(ctx context.Context, timeout time.Duration, noHooks b
 	}
 	uninstall := action.NewUninstall(config)
 	uninstall.Timeout, uninstall.DisableHooks, uninstall.DeletionPropagation = timeout, noHooks, "background"
-	done := make(chan error, 1)
-	go func() {
+	return abandonable(ctx, func() error {
 		_, err := uninstall.Run(r.Name)
-		done <- err
-	}()
+		return err
+	})
+}
+
+// abandonable runs an action that cannot be stopped: when the context ends first, it goes on until its timeout or the cluster's end.
+func abandonable(ctx context.Context, run func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- run() }()
 	select {
 	case err := <-done:
 		return err

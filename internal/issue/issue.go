@@ -58,6 +58,8 @@ func (d Draft) refusal() string {
 	switch {
 	case d.Cell.Verdict == model.Error || d.Cell.Verdict == model.NotRun:
 		return fmt.Sprintf("its verdict is %s, so nothing is known about the bug. %s", d.Cell.Verdict, markdown.Code(d.short(d.Cell.Reason)))
+	case d.Cell.Race && d.Cell.Verdict == model.NotAffected:
+		return "the bug is a race, and an attempt that does not show it proves nothing. `--repeat` makes more."
 	case d.Cell.Substituted(model.ReducedChart):
 		return "it ran a reduced chart of ours, which is no evidence about upstream's. Import that with `kuberepro cache import`, and run it again."
 	case d.Cell.Substituted(model.LocalImage):

@@ -10,6 +10,9 @@ import (
 // Boundaries says, for each row and column of the grid, which is the first bad version and which the first good one.
 // It speaks only of cells that were seen to be bad or good with upstream's own files, and of no version between them.
 func (c *Case) Boundaries() []string {
+	if c.About.Race {
+		return []string{"This is a race, so no version is called good: one that reproduced it 0 times may have been lucky."}
+	}
 	byKubernetes, byVersion := map[string][]*Cell{}, map[string][]*Cell{}
 	for _, cell := range c.Cells {
 		if verdict := cell.Verdict(); (verdict == model.Reproduced || verdict == model.NotAffected) && cell.Upstream() {

@@ -72,7 +72,9 @@ func changesOf(before, now *Cell) []string {
 func verdictsOf(cell *Cell) map[model.Verdict]bool {
 	seen := map[model.Verdict]bool{}
 	for _, attempt := range cell.Attempts {
-		seen[attempt.Verdict] = true
+		if lucky := attempt.Race && attempt.Verdict == model.NotAffected && cell.Verdict() == model.Reproduced; !lucky {
+			seen[attempt.Verdict] = true
+		}
 	}
 	return seen
 }

@@ -52,13 +52,13 @@ func Cases(results []model.Result) []*Case {
 	return cases
 }
 
-// Counted leaves out the attempts that did not run at a cell that another attempt ran.
+// Counted leaves out the attempts that did not run at a cell that another attempt ran, and counts a race's misses.
 func Counted(results []model.Result) []model.Result {
 	judged := map[model.Cell]bool{}
 	for _, r := range results {
 		judged[r.Cell] = judged[r.Cell] || ran(r)
 	}
-	return slices.DeleteFunc(slices.Clone(results), func(r model.Result) bool { return judged[r.Cell] && !ran(r) })
+	return slices.DeleteFunc(slices.Clone(model.WithMisses(results)), func(r model.Result) bool { return judged[r.Cell] && !ran(r) })
 }
 
 func ran(r model.Result) bool { return r.Verdict != model.NotRun }
@@ -121,7 +121,7 @@ func (c *Cell) Upstream() bool { return !c.Reduced() && !c.Patched() }
 // Failed reports whether an attempt had an error or a surprise.
 func (c *Cell) Failed() bool { return slices.ContainsFunc(c.Attempts, model.Result.Failed) }
 
-// Tally is the verdict, or for repeats each verdict as "k of n".
+// Tally is the verdict, or for repeats each verdict as "k of n". A race has its rate in place of not-affected.
 func (c *Cell) Tally() string {
 	var verdicts []model.Verdict
 	for _, attempt := range c.Attempts {
@@ -130,7 +130,21 @@ func (c *Cell) Tally() string {
 	if c.Verdict() == model.NotRun {
 		return string(model.NotRun)
 	}
+	if c.Attempts[0].Race && (c.Verdict() == model.Reproduced || c.Verdict() == model.NotAffected) {
+		return rate(verdicts)
+	}
 	return tally(verdicts, model.AllVerdicts)
+}
+
+func rate(seen []model.Verdict) string {
+	var parts []string
+	for _, verdict := range model.AllVerdicts {
+		count := len(slices.DeleteFunc(slices.Clone(seen), func(other model.Verdict) bool { return other != verdict }))
+		if verdict == model.Reproduced || verdict != model.NotAffected && count > 0 {
+			parts = append(parts, fmt.Sprintf("%s %d of %d", verdict, count, len(seen)))
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 func tally[T model.Verdict | model.Outcome](seen, order []T) string {
@@ -161,7 +175,7 @@ func (c *Cell) Marks() []string {
 	add(c.Reduced(), "reduced chart")
 	add(c.Patched(), "local image")
 	for _, r := range c.Attempts {
-		add(ran(r) && r.Verdict != model.Error && r.Verdict != r.Expected, "expected "+string(r.Expected))
+		add(ran(r) && r.Verdict != model.Error && r.Verdict != r.Expected && (!r.Missed() || r.Failed()), "expected "+string(r.Expected))
 		add(r.Verdict != model.Error && r.Verdict == r.Expected && r.Failed(), "not all as expected")
 		add(r.CaseDigest != c.Attempts[0].CaseDigest, "the case changed between attempts")
 	}

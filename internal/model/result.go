@@ -39,6 +39,7 @@ type Result struct {
 	Report         string            `json:"report,omitempty"`
 	Cause          Cause             `json:"cause"`
 	Why            string            `json:"why,omitempty"` // the cause, in the case's words
+	Race           bool              `json:"race,omitempty"`
 	Verdict        Verdict           `json:"verdict"`
 	Expected       Verdict           `json:"expected"`
 	Reason         string            `json:"reason"`
@@ -53,6 +54,8 @@ type Result struct {
 	Seconds        float64           `json:"seconds"`
 	Phases         []Phase           `json:"phases,omitempty"`
 	Evidence       string            `json:"evidence"`
+
+	misses int // see WithMisses
 }
 
 // FixResult is what one fix did.
@@ -150,7 +153,10 @@ func (r Result) Troubles() []string {
 // What was not observed, for an error or for want of a run, is no surprise.
 func (r Result) Surprises() []string {
 	var surprises []string
-	if r.Verdict != r.Expected && r.Verdict != Error && r.Verdict != NotRun {
+	if r.misses > 0 {
+		surprises = append(surprises, fmt.Sprintf("expected reproduced, saw it 0 of %d times; it is a race, so that does not show it to be fixed", r.misses))
+	}
+	if r.Verdict != r.Expected && r.Verdict != Error && r.Verdict != NotRun && !r.Missed() {
 		surprise := fmt.Sprintf("expected %s, saw %s", r.Expected, r.Verdict)
 		switch {
 		case r.Substituted(LocalImage):
@@ -207,7 +213,7 @@ const (
 // ExitCode sums up a run. With strict, a cell that did not run counts as an error.
 func ExitCode(cells []Result, strict bool) int {
 	code, ran := ExitAsExpected, false
-	for _, cell := range cells {
+	for _, cell := range WithMisses(cells) {
 		if len(cell.Troubles()) > 0 || strict && cell.Verdict == NotRun {
 			return ExitError
 		}

@@ -53,7 +53,7 @@ func (i Item) Unrun(run string) model.Result {
 	expected := i.Of.Expect.For(i.Cell)
 	return model.Result{
 		Run: run, ID: i.ID(), Attempt: i.Attempt().Number, CaseDigest: i.Of.Digest(i.Files), Cell: i.Cell,
-		Title: i.Of.Title, Report: i.Of.Report, Cause: cmp.Or(i.Of.Cause, model.Inferred), Why: i.Of.Why,
+		Title: i.Of.Title, Report: i.Of.Report, Cause: cmp.Or(i.Of.Cause, model.Inferred), Why: i.Of.Why, Race: i.Of.Race,
 		Verdict: model.NotRun, Expected: expected.Is, ExpectedReason: expected.Shows, Reason: model.Unfinished,
 		Fixes: []model.FixResult{}, Substitutions: []model.Substitution{},
 	}

@@ -53,12 +53,9 @@ func List(items []Item, earlier []model.Result) Listing {
 			digests[item.Case] = item.Of.Digest(item.Files)
 		}
 		cell := Listed{
-			ID: item.ID(), Cell: item.Cell, CaseDigest: digests[item.Case], Title: item.Of.Title, Report: item.Of.Report, Fixes: []string{},
+			ID: item.ID(), Cell: item.Cell, CaseDigest: digests[item.Case], Folder: item.Given(), Title: item.Of.Title, Report: item.Of.Report, Fixes: []string{},
 			Quick: item.Of.Quick && item.Cell == item.Of.Cells()[0], Expected: item.Of.Expect.For(item.Cell).Is,
 			Seconds: math.Round(cmp.Or(took[item.Cell].OwnSeconds(), item.Guess())), Shard: 1,
-		}
-		if item.Folder != nil {
-			cell.Folder = item.Folder.Given
 		}
 		for _, fix := range item.Fixes() {
 			cell.Fixes = append(cell.Fixes, fix.Name)

@@ -39,7 +39,7 @@ type Item struct {
 	Of       scenario.Case
 	Files    fs.FS
 	Installs *catalog.Project // nil for a case about Kubernetes itself
-	Folder   *scenario.Folder // nil for a case that is built in
+	Folder   *scenario.Folder // nil for a case in Go
 	Tries    Tries
 	Repeat   int // how many attempts at the cell come before this one
 }
@@ -61,6 +61,14 @@ func ItemOf(suite scenario.Suite, known *catalog.Catalog, c scenario.Case, cell 
 		item.Files, item.Installs = item.Folder.Files, cmp.Or(item.Folder.Project, item.Installs)
 	}
 	return item
+}
+
+// Given is the path of the case's folder as the user wrote it, or empty for a case that is built in.
+func (i Item) Given() string {
+	if i.Folder == nil {
+		return ""
+	}
+	return i.Folder.Given
 }
 
 // Fixes lists the fixes to try.
@@ -184,7 +192,7 @@ func (s Selection) runsOn(c Item, version string) bool {
 // Or else it moves the default cell to the versions asked for.
 func (s Selection) cells(c Item) []model.Cell {
 	matrix := c.Of.Cells()
-	if s.Tier == Full || s.Tier == "" && c.Folder != nil && len(s.Versions)+len(s.Kubernetes) == 0 {
+	if s.Tier == Full || s.Tier == "" && c.Given() != "" && len(s.Versions)+len(s.Kubernetes) == 0 {
 		return slices.DeleteFunc(matrix, func(cell model.Cell) bool {
 			return len(s.Versions) > 0 && !slices.Contains(s.Versions, cell.Version) ||
 				len(s.Kubernetes) > 0 && !slices.Contains(s.Kubernetes, cell.Kubernetes)

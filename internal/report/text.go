@@ -13,7 +13,8 @@ import (
 
 // VerdictText is a verdict with what a reader must see beside it.
 func VerdictText(cell model.Result) string {
-	return (&matrix.Cell{Attempts: []model.Result{cell}}).Text()
+	alone := matrix.Cell{Attempts: []model.Result{cell}}
+	return matrix.WithMarks(string(cell.Verdict), alone.Marks())
 }
 
 // FixesText lists a cell's fixes with their outcomes.
@@ -40,6 +41,7 @@ func Remarks(cell model.Result) []string {
 
 // Summary writes the closing table of a run that is in the folder.
 func Summary(w io.Writer, results model.Results, folder Folder) error {
+	results.Cells = model.WithMisses(results.Cells)
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "CASE\tVERSION\tKUBERNETES\tVERDICT\tTIME\tFIXES")
@@ -59,6 +61,13 @@ func Summary(w io.Writer, results model.Results, folder Folder) error {
 		}
 		if cell.Evidence != "" && cell.Failed() {
 			fmt.Fprintf(&text, "  evidence: %s\n", filepath.Join(string(folder), cell.Evidence))
+		}
+	}
+	for _, c := range matrix.Cases(results.Cells) {
+		for i, cell := range c.Cells {
+			if c.About.Race {
+				fmt.Fprintf(&text, "%s%s is a race; %s: %s\n", map[int]string{0: "\n"}[i], cell.Case, cell.Place(), cell.Tally())
+			}
 		}
 	}
 	t := count(results.Cells)

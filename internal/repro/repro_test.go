@@ -1,6 +1,7 @@
 package repro
 
 import (
+	"cmp"
 	"os/exec"
 	"slices"
 	"strings"
@@ -8,13 +9,14 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/kuberepro/kuberepro/e2e"
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/helm"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/redact"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 	"github.com/kuberepro/kuberepro/internal/step"
+	"github.com/kuberepro/kuberepro/internal/suitetest"
 	"github.com/kuberepro/kuberepro/internal/supply"
 )
 
@@ -24,7 +26,8 @@ func scriptOf(t *testing.T, c scenario.Case) string {
 	g := NewWithT(t)
 	known, err := catalog.Load()
 	g.Expect(err).NotTo(HaveOccurred())
-	project, releases := known.Projects[c.Project], map[string]supply.Release{}
+	item := plan.ItemOf(suitetest.BuiltIn(t), known, c, c.Cells()[0])
+	project, releases := cmp.Or(item.Installs, &catalog.Project{}), map[string]supply.Release{}
 	for _, v := range project.Versions {
 		release := supply.Release{Program: v.ProgramVersion(), Manifests: project.Manifests}
 		if v.Chart != nil {
@@ -34,13 +37,13 @@ func scriptOf(t *testing.T, c scenario.Case) string {
 	}
 	cell, fix := c.Cells()[0], c.Fixes[slices.IndexFunc(c.Fixes, func(f scenario.Fix) bool { return f.Documented })]
 	text, err := Script(Ran{Case: c, Result: model.Result{Cell: cell, Verdict: model.Reproduced}, Setup: c.Setup, Trigger: c.Trigger, Fix: &fix},
-		&scenario.Env{Cell: cell, Files: e2e.Suite().Files, Releases: releases, Secrets: redact.New(redact.Seed{})})
+		&scenario.Env{Cell: cell, Files: item.Files, Releases: releases, Secrets: redact.New(redact.Seed{})})
 	g.Expect(err).NotTo(HaveOccurred())
 	return text
 }
 
 func TestEveryCaseHasAScriptThatParsesAndCanBeRead(t *testing.T) {
-	for _, c := range e2e.Suite().Cases {
+	for _, c := range suitetest.BuiltIn(t).Cases {
 		g, text := NewWithT(t), scriptOf(t, c)
 		parse := exec.CommandContext(t.Context(), "bash", "-n")
 		parse.Stdin = strings.NewReader(text)
@@ -51,17 +54,17 @@ func TestEveryCaseHasAScriptThatParsesAndCanBeRead(t *testing.T) {
 }
 
 func TestAPreventiveFixComesBeforeTheTrigger(t *testing.T) {
-	NewWithT(t).Expect(scriptOf(t, e2e.Suite().Cases[0])).To(ContainSubstring("--fix) steps() { create_cluster; set_up; fix; trigger; see_it_work; }"))
+	NewWithT(t).Expect(scriptOf(t, suitetest.BuiltIn(t).Cases[0])).To(ContainSubstring("--fix) steps() { create_cluster; set_up; fix; trigger; see_it_work; }"))
 }
 
 func TestRedactionLeavesTheQuotingWhole(t *testing.T) {
-	c := e2e.Suite().Cases[0]
+	c := suitetest.BuiltIn(t).Cases[0]
 	c.Setup = scenario.Steps{step.Kubectl("x", "--docker-password", "short", "--patch", `{"password": "it's secret"}`)}
 	NewWithT(t).Expect(scriptOf(t, c)).To(MatchRegexp(`kubectl x --docker-password REDACTED\w{8} --patch '{"password": "REDACTED\w{8}"}'\n`))
 }
 
 func TestAStateIsSeenAgainAfterItsHold(t *testing.T) {
-	c := e2e.Suite().Cases[0]
+	c := suitetest.BuiltIn(t).Cases[0]
 	c.Final = nil
 	NewWithT(t).Expect(scriptOf(t, c)).To(ContainSubstring("trigger; see_the_symptom; sleep 10; see_the_symptom; }"))
 }

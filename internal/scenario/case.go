@@ -35,7 +35,7 @@ func (s Suite) With(c Case, folder *Folder) Suite {
 
 // Folder is what a case folder has beside its case.
 type Folder struct {
-	Given   string            // its path, as the user wrote it
+	Given   string            // its path, as the user wrote it; empty if it is built in
 	Source  map[string][]byte // the files as they were read, from which a worker loads the same case
 	Files   fs.FS             // the same, as steps use them
 	Project *catalog.Project  // if it defines its own
@@ -56,6 +56,7 @@ type Case struct {
 	Matrix   []Grid   // the cells of the full tier; the very first is the case's default cell
 	Quick    bool     // the default cell is in the quick tier
 	Expect   model.Verdicts
+	Race     bool // the bug shows in only some attempts
 
 	Signatures [][]string // what `match` knows it by: any one list of phrases, all of them in the text
 

@@ -7,12 +7,12 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/kuberepro/kuberepro/e2e"
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/check"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 	"github.com/kuberepro/kuberepro/internal/step"
+	"github.com/kuberepro/kuberepro/internal/suitetest"
 )
 
 type fixed model.Truth
@@ -80,7 +80,7 @@ func TestNeedsAndDigestFollowTheFiles(t *testing.T) {
 func TestAFixThatIsExpectedToFailShouldShowThatItHappened(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(scenario.Fix{Expect: model.Always(model.Ineffective)}.Unproven()).To(BeTrue())
-	for _, c := range e2e.Suite().Cases {
+	for _, c := range suitetest.BuiltIn(t).Cases {
 		g.Expect(c.Fixes).To(HaveEach(HaveField("Unproven()", false)), c.Name)
 	}
 }

@@ -76,7 +76,7 @@ func (c Case) Validate(files fs.FS, known *catalog.Catalog) error {
 }
 
 func (c Case) validateFixes(f *faults) {
-	documented, names := 0, map[string]bool{}
+	documented, cures, names := 0, 0, map[string]bool{}
 	for _, fix := range c.Fixes {
 		f.unless(ValidName.MatchString(fix.Name) && !names[fix.Name], "fix %q needs a name of its own, in lower-case words joined by hyphens", fix.Name)
 		f.unless(len(fix.Steps) > 0, "fix %s has no steps", fix.Name)
@@ -90,7 +90,11 @@ func (c Case) validateFixes(f *faults) {
 		if fix.Documented {
 			documented++
 		}
+		if fix.Kind != model.Prevent {
+			cures++
+		}
 	}
+	f.unless(!c.Race || cures < 2, "a race may not show again for a second cure; give its other fixes the kind prevent")
 	f.unless(len(c.Fixes) == 0 || documented == 1, "exactly one fix must be the documented one, not %d", documented)
 }
 

@@ -50,3 +50,16 @@ func (s Helm) Do(ctx context.Context, env *scenario.Env) error {
 	}
 	return classify(s.Release.apply(ctx, env, helm.Chart{Dir: filepath.Join(dir, s.Chart)}, s.Wait))
 }
+
+// Rollback is `helm rollback`, to the revision before the latest.
+type Rollback struct {
+	Release Release
+	Wait    time.Duration // how long Helm waits for the workloads; not at all if zero
+}
+
+func (s Rollback) String() string { return "helm rollback " + s.Release.Name }
+
+// Do rolls back.
+func (s Rollback) Do(ctx context.Context, env *scenario.Env) error {
+	return classify(s.Release.in(ctx, env).Rollback(ctx, s.Wait))
+}

@@ -42,6 +42,16 @@ func (r Release) in(ctx context.Context, env *scenario.Env) helm.Release {
 	return helm.Release{Cluster: config, Name: r.Name, Namespace: r.Namespace, Log: env.Journal.HelmSaid}
 }
 
+// Way is how manifests are applied.
+type Way int
+
+// The ways.
+const (
+	AsNeeded Way = iota // server-side only for a version that needs it
+	ServerSide
+	ClientSide
+)
+
 // Install installs the project, or upgrades it if it is there, and waits for its workloads.
 // It sets ${namespace}.
 type Install struct {
@@ -50,13 +60,17 @@ type Install struct {
 	Resources  []string // of upstream's manifests, in place of the project's usual ones
 	Patches    []string // files of strategic merge patches to the manifests
 	Namespace  string   // for the manifests, in place of the project's usual one
-	ServerSide bool     // apply them server-side, whatever the project's usual way
+	Way        Way      // of applying them
 	NeedsChart bool     // its values are the failing configuration, so manifests cannot stand in
 	NoWait     bool     // for an install that is expected not to come up
 }
 
 func (s Install) String() string {
 	text := "install version " + cmp.Or(s.Version, "${version}")
+	if s.Namespace != "" {
+		text += " in " + s.Namespace
+	}
+	text += map[Way]string{ServerSide: " server-side", ClientSide: " client-side"}[s.Way]
 	if len(s.Resources) > 0 {
 		text += " from " + strings.Join(s.Resources, ", ")
 	}
@@ -120,7 +134,7 @@ func (s Install) manifests(env *scenario.Env, release supply.Release) (set manif
 		set.Resources = s.Resources
 	}
 	flags = []string{"--namespace", s.namespace(release)}
-	if s.ServerSide || release.Manifests.NeedServerSide(release.Program) {
+	if s.Way == ServerSide || s.Way == AsNeeded && release.Manifests.NeedServerSide(release.Program) {
 		flags = append(flags, "--server-side", "--force-conflicts")
 	}
 	patches, err := readAll(env, s.Patches)

@@ -5,9 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"strings"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kuberepro/kuberepro/internal/mirror"
 	"github.com/kuberepro/kuberepro/internal/scenario"
@@ -68,17 +65,4 @@ func (UseCompanyMirror) String() string { return "point the nodes at a mirror of
 func (UseCompanyMirror) Do(ctx context.Context, env *scenario.Env) error {
 	return onEveryNode(ctx, env, "", `cd /etc/containerd/certs.d; mkdir -p docker.io
 		sed '/^\[host/s|"]|`+mirror.CompanyPath+`"]|' _default/hosts.toml >docker.io/hosts.toml`)
-}
-
-func onEveryNode(ctx context.Context, env *scenario.Env, input, script string) error {
-	nodes, err := env.Cluster.Kube.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return err
-	}
-	for _, node := range nodes.Items {
-		if _, err := env.Cluster.OnNode(ctx, node.Name, strings.NewReader(input), "sh", "-ec", script); err != nil {
-			return err
-		}
-	}
-	return nil
 }

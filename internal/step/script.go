@@ -127,6 +127,23 @@ func (s Install) scriptManifests(sh *script.Script, env *scenario.Env, release s
 }
 
 // Script calls helm.
+func (s Rollback) Script(sh *script.Script, _ *scenario.Env) {
+	sh.Run("helm", "rollback", s.Release.Name, "-n", s.Release.Namespace, fmt.Sprint("--wait=", s.Wait > 0), "--timeout", cmp.Or(s.Wait, helm.DefaultTimeout).String())
+}
+
+const onNodes = `# on_nodes SCRIPT: runs it in every node, with the engine that kind uses.
+on_nodes() {
+  local node engine=${KIND_EXPERIMENTAL_PROVIDER:-$(command -v docker || echo podman)}
+  for node in $(kind get nodes --name "$cluster"); do "$engine" exec "$node" sh -ec "$1" || exit 1; done
+}`
+
+// Script has the engine run it.
+func (s OnNodes) Script(sh *script.Script, env *scenario.Env) {
+	sh.Use(onNodes)
+	sh.Run("on_nodes", env.Expand(string(s)))
+}
+
+// Script calls helm.
 func (s Uninstall) Script(sh *script.Script, _ *scenario.Env) {
 	command := []string{"helm", "uninstall", s.Release.Name, "-n", s.Release.Namespace, "--timeout", s.Timeout.String()}
 	if s.NoHooks {

@@ -41,7 +41,9 @@ func describe(item plan.Item, h hooks) {
 				ginkgo.By(doing)
 				h.progress(doing)
 			}})
-			h.finished(result)
+			if h.finished(result); result.Missed() {
+				ginkgo.Skip("the bug is a race, and this attempt did not show it")
+			}
 			gomega.Expect(result).To(beAsExpected(job.Bundle))
 		})
 	})

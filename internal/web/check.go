@@ -162,7 +162,7 @@ func (c Check) probe(ctx context.Context, site *Site, expand func(string) string
 			return model.Failed(fmt.Errorf("%s %s, which a dead port-forward would too: %w", r.path, got, err)), nil
 		}
 	}
-	holds, why, err := check.Holds("http", c.where(), got.value())
+	holds, why, err := check.Holds("http", expand(c.where()), got.value())
 	return model.Saw(holds, "%s %s%s", r.path, got, why), err
 }
 

@@ -60,7 +60,11 @@ func (b *bench) run(ctx context.Context, names []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if b.quick, err = plan.Make(e2e.Suite(), known, plan.Selection{}); err != nil {
+	suite, err := e2e.Suite(known)
+	if err != nil {
+		return err
+	}
+	if b.quick, err = plan.Make(suite, known, plan.Selection{}); err != nil {
 		return err
 	}
 	if b.tools, err = plain.Tools(ctx, "."); err != nil {

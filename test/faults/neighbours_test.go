@@ -12,7 +12,6 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/kuberepro/kuberepro/e2e"
 	"github.com/kuberepro/kuberepro/internal/cache"
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/checksums"
@@ -20,6 +19,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/mirror"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/suitetest"
 )
 
 // decoyHome points all of a user's settings at a server on loopback, which counts its callers.
@@ -59,7 +59,7 @@ func theirCluster(t *testing.T) *cluster.Cluster {
 	t.Cleanup(func() { g.Expect(s.Close()).To(Succeed()) })
 	known, err := catalog.Load()
 	g.Expect(err).NotTo(HaveOccurred())
-	items, err := plan.Make(e2e.Suite(), known, plan.Selection{Cases: []string{"emissary-3299"}})
+	items, err := plan.Make(suitetest.BuiltIn(t), known, plan.Selection{Cases: []string{"emissary-3299"}})
 	g.Expect(err).NotTo(HaveOccurred())
 	job, err := s.Prepare(t.Context(), items[0], func(string) {})
 	g.Expect(err).NotTo(HaveOccurred())
