@@ -35,6 +35,17 @@ linters:
             - github.com/kuberepro/kuberepro/internal/matrix
             - github.com/kuberepro/kuberepro/internal/model
             - github.com/kuberepro/kuberepro/internal/wholefile
+        nothing-against-the-flow: # what comes before a result imports nothing that makes or shows one
+          files: ["**/internal/{catalog,casefile,scenario,step,check,web,plan,supply,build,charts,pull,image,cache,engine,cluster,mirror,kube,helm}/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/kuberepro/kuberepro/internal/session}
+            - {pkg: github.com/kuberepro/kuberepro/internal/trial}
+            - {pkg: github.com/kuberepro/kuberepro/internal/runner}
+            - {pkg: github.com/kuberepro/kuberepro/internal/evidence}
+            - {pkg: github.com/kuberepro/kuberepro/internal/issue}
+            - {pkg: github.com/kuberepro/kuberepro/internal/matrix}
+            - {pkg: github.com/kuberepro/kuberepro/internal/report}
+            - {pkg: github.com/kuberepro/kuberepro/internal/cli}
         helm-in-one-package:
           files: ["!**/internal/helm/*.go"]
           deny: [{pkg: helm.sh/helm, desc: go through internal/helm}]

@@ -108,9 +108,8 @@ standIns:
     root: nginx
     cmd: [nginx, -g, "daemon off;"]
     about: Debian's nginx 1.22
-  - names: [kuberepro.invalid/git]
+  - names: [docker.io/library/buildpack-deps]
     root: git
-    official: docker.io/library/buildpack-deps:bookworm-scm
     about: Debian's git, as the server of the git step
   - names: [registry.k8s.io/kubectl, docker.io/bitnami/kubectl, docker.io/buoyantio/kubectl, k8s.gcr.io/hyperkube]
     root: base

@@ -8,8 +8,6 @@ import (
 	"github.com/kuberepro/kuberepro/internal/step"
 )
 
-const addExecRule = `[{op: add, path: /rules/-, value: {apiGroups: [""], resources: [pods/exec], verbs: [create]}}]`
-
 func argocd14819() scenario.Case {
 	setting := func(where string) check.Object {
 		return check.Object{Kind: "ConfigMap", Namespace: "argocd", Name: "argocd-cm", Where: where}
@@ -42,8 +40,8 @@ func argocd14819() scenario.Case {
 		Signatures: [][]string{{"response.WriteHeader on hijacked connection from * terminalHandler"}},
 
 		Setup: scenario.Steps{
-			step.Install{Patches: []string{"argocd-14819/enable-terminal.yaml"}},
-			step.ApplyTemplate("argocd-app/app.yaml"),
+			argocd.InstallWithTerminal,
+			argocd.DeployDemo,
 			step.Wait(argocd.TreeShowsPod{}),
 			// A container without a shell would look just the same.
 			step.Wait(check.Exec{Namespace: "demo", Command: []string{"sh", "-c", "echo $((6*7))"}, Prints: "42"}),
@@ -58,11 +56,11 @@ func argocd14819() scenario.Case {
 		Fixes: []scenario.Fix{{
 			Name: "grant-pods-exec", Documented: true,
 			About: "Add `create` on `pods/exec` to the ClusterRole `argocd-server`. No restart is needed.",
-			Steps: scenario.Steps{step.JSONPatch("clusterrole/argocd-server", addExecRule)},
+			Steps: scenario.Steps{argocd.GrantExec("clusterrole/argocd-server")},
 		}, {
 			Name: "grant-it-in-the-role", Inert: true, Expect: model.Always(model.Ineffective),
 			About:    "Add the rule to the Role alone, while the pod is in another namespace.",
-			Steps:    scenario.Steps{step.JSONPatch("role/argocd-server", addExecRule)},
+			Steps:    scenario.Steps{argocd.GrantExec("role/argocd-server")},
 			InEffect: scenario.Checks{check.Can{Account: "argocd:argocd-server", Verb: "create", Resource: "pods/exec", Namespace: "argocd"}},
 		}, {
 			Name: "change-exec-shells", Inert: true, Expect: model.Always(model.Ineffective),

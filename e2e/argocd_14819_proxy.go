@@ -27,9 +27,9 @@ func argocd14819Proxy() scenario.Case {
 		Signatures: [][]string{{"Failed to start terminal session"}, {"Terminal Connection Error"}},
 
 		Setup: scenario.Steps{
-			step.Install{Patches: []string{"argocd-14819/enable-terminal.yaml"}},
-			step.JSONPatch("clusterrole/argocd-server", addExecRule),
-			step.ApplyTemplate("argocd-app/app.yaml"),
+			argocd.InstallWithTerminal,
+			argocd.GrantExec("clusterrole/argocd-server"),
+			argocd.DeployDemo,
 			step.Apply("argocd-14819-proxy/drops-upgrade.yaml"),
 			step.Apply("argocd-14819-proxy/proxy.yaml"),
 			step.Wait(proxyIsUp, argocd.TreeShowsPod{}),

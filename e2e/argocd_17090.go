@@ -24,7 +24,7 @@ func argocd17090() scenario.Case {
 
 		Setup: scenario.Steps{
 			step.Install{Patches: []string{"argocd-17090/leftover-command.yaml"}, NoWait: true},
-			step.ApplyTemplate("argocd-app/app.yaml"),
+			argocd.DeployDemo,
 		},
 		Symptom: check.Crashes("argocd", "app.kubernetes.io/name=argocd-server", `unknown command "/usr/local/bin/argocd-server"`),
 		Healthy: scenario.Checks{check.RolledOut{Namespace: "argocd", Names: []string{"argocd-server"}}, argocd.TreeShowsPod{}},

@@ -8,11 +8,6 @@ import (
 	"github.com/kuberepro/kuberepro/internal/step"
 )
 
-func lacksSecret(component string) check.Object {
-	return check.Object{Kind: "Pod", Namespace: "argocd", Selector: "app.kubernetes.io/name=" + component,
-		Where: `object.status.containerStatuses[0].state.waiting.message == 'secret "argocd-redis" not found'`}
-}
-
 func argocd18993() scenario.Case {
 	const redis = "app.kubernetes.io/name=argocd-redis"
 
@@ -48,13 +43,13 @@ func argocd18993() scenario.Case {
 			step.Apply("argocd-18993/uid-range.yaml"),
 			step.Wait(check.Denied{File: "argocd-18993/uid-999.yaml", Message: "runAsUser must be in the ranges"}),
 			step.Install{NoWait: true},
-			step.ApplyTemplate("argocd-app/app.yaml"),
+			argocd.DeployDemo,
 		},
 		Symptom: scenario.Checks{
 			check.Absent{Kind: "Pod", Namespace: "argocd", Selector: redis},
 			check.Object{Kind: "Deployment", Namespace: "argocd", Name: "argocd-redis",
 				Where: `object.status.conditions.exists(c, c.reason == "FailedCreate" && c.message.contains("runAsUser"))`},
-			lacksSecret("argocd-server"), lacksSecret("argocd-repo-server"), lacksSecret("argocd-application-controller"),
+			argocd.LacksRedisSecret("argocd-server"), argocd.LacksRedisSecret("argocd-repo-server"), argocd.LacksRedisSecret("argocd-application-controller"),
 			check.Only{In: model.Range{Version: "<3.4"}, // from then on, Dex's pod is refused too
 				Checks: check.Crashes("argocd", "app.kubernetes.io/name=argocd-dex-server", `server\.secretkey is missing`)},
 		},

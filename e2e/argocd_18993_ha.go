@@ -41,7 +41,7 @@ func argocd18993HA() scenario.Case {
 
 		Setup: scenario.Steps{
 			step.Install{Version: "2.8.0", Resources: highAvailability, NoWait: true},
-			step.ApplyTemplate("argocd-app/app.yaml"),
+			argocd.DeployDemo,
 			step.Wait(works...).UpTo(redisRollout),
 			step.Kubectl("get", "pods", "--namespace", "argocd", "--selector", haproxy,
 				"--output=jsonpath={.items[0].metadata.labels.pod-template-hash}").Into("old"),
@@ -51,7 +51,7 @@ func argocd18993HA() scenario.Case {
 			check.Absent{Kind: "Secret", Namespace: "argocd", Name: "argocd-redis"},
 			check.Object{Kind: "Pod", Namespace: "argocd", Selector: haproxy,
 				Where: `object.status.conditions.exists(c, c.reason == "Unschedulable" && c.message.contains("anti-affinity"))`},
-			lacksSecret("argocd-server"), lacksSecret("argocd-repo-server"), lacksSecret("argocd-application-controller"),
+			argocd.LacksRedisSecret("argocd-server"), argocd.LacksRedisSecret("argocd-repo-server"), argocd.LacksRedisSecret("argocd-application-controller"),
 		},
 		Healthy: works,
 

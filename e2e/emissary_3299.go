@@ -1,42 +1,11 @@
 package e2e
 
 import (
-	"time"
-
+	"github.com/kuberepro/kuberepro/e2e/internal/ambassador"
 	"github.com/kuberepro/kuberepro/internal/check"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 	"github.com/kuberepro/kuberepro/internal/step"
-)
-
-const (
-	ambassadorCRDs    = "app.kubernetes.io/name=ambassador"
-	ambassadorHistory = "owner=helm,name=ambassador"
-	ambassadorHook    = "job-name=ambassador-crd-cleanup"
-)
-
-// What both cases of the report share.
-var (
-	ambassador = step.Release{Name: "ambassador", Namespace: "api-gateway", Values: []string{"emissary-3299/values.yaml"}}
-
-	uninstall             = step.Try{ID: "uninstall", Step: step.Uninstall{Release: ambassador, Timeout: time.Minute}}
-	uninstallWithoutHooks = step.Try{ID: "uninstall", Step: step.Uninstall{Release: ambassador, Timeout: time.Minute, NoHooks: true}}
-	uninstallReturned     = check.Step{ID: "uninstall"}
-	uninstallTimedOut     = check.Step{ID: "uninstall", Where: `!step.ok && step.output.contains("timed out waiting for the condition")`}
-
-	someCRD            = check.Object{Kind: "CustomResourceDefinition", Selector: ambassadorCRDs}
-	noRelease          = check.Absent{Kind: "Secret", Namespace: ambassador.Namespace, Selector: ambassadorHistory}
-	cleanlyUninstalled = scenario.Checks{
-		check.Step{ID: "uninstall", Where: "step.ok"}, noRelease, check.Absent{Kind: "CustomResourceDefinition", Selector: ambassadorCRDs},
-	}
-
-	ambassadorTunings = []model.Substitution{
-		{Kind: model.Tuning, Detail: "Helm waits 60 s for a hook, not 5 minutes"},
-		{Kind: model.Tuning, Detail: "the release has no replicas, since the proxy has no part in the uninstall"},
-	}
-	usesRemovedAPIs = model.Rule[model.Verdict]{
-		Range: model.Range{Version: "<7", Kubernetes: ">=1.22"}, Is: model.Unsupported, Why: "the chart uses v1beta1 APIs",
-	}
 )
 
 func emissary3299() scenario.Case {
@@ -54,34 +23,34 @@ func emissary3299() scenario.Case {
 		NotCovered: []string{"A running proxy: the release has no replicas.", "The report's second symptom, which is emissary-3299-pull."},
 		Matrix:     []scenario.Grid{on("1.21.2", "6.5.13", "6.5.15", "6.5.16"), on("1.34.3", "6.5.13")},
 		Expect: model.Verdicts{
-			usesRemovedAPIs,
+			ambassador.UsesRemovedAPIs,
 			{Range: model.Range{Version: ">=6.5.15"}, Is: model.NotAffected, Why: "the hook may delete every CRD"},
 		},
-		Substitutions: ambassadorTunings,
+		Substitutions: ambassador.Tunings,
 
 		Signatures: [][]string{{`getambassador.io" is forbidden: User * cannot delete resource "customresourcedefinitions"`}},
 
-		Setup:   scenario.Steps{step.Install{Release: ambassador}, step.Wait(someCRD)},
-		Trigger: scenario.Steps{uninstall},
-		Final:   scenario.Checks{uninstallReturned},
+		Setup:   scenario.Steps{step.Install{Release: ambassador.Release}, step.Wait(ambassador.SomeCRD)},
+		Trigger: scenario.Steps{ambassador.Uninstall},
+		Final:   scenario.Checks{ambassador.UninstallReturned},
 		Symptom: scenario.Checks{
-			uninstallTimedOut,
-			check.Log{Namespace: "api-gateway", Selector: ambassadorHook, Matches: `Forbidden.*cannot delete resource "customresourcedefinitions"`},
-			check.Exactly{Kind: "CustomResourceDefinition", Selector: ambassadorCRDs, Names: []string{
+			ambassador.UninstallTimedOut,
+			check.Log{Namespace: "api-gateway", Selector: ambassador.Hook, Matches: `Forbidden.*cannot delete resource "customresourcedefinitions"`},
+			check.Exactly{Kind: "CustomResourceDefinition", Selector: ambassador.CRDs, Names: []string{
 				"devportals.getambassador.io", "projectcontrollers.getambassador.io", "projectrevisions.getambassador.io", "projects.getambassador.io",
 			}},
-			check.Object{Kind: "Secret", Namespace: "api-gateway", Selector: ambassadorHistory + ",status=uninstalling"},
+			check.Object{Kind: "Secret", Namespace: "api-gateway", Selector: ambassador.History + ",status=uninstalling"},
 		},
-		Healthy: cleanlyUninstalled,
+		Healthy: ambassador.CleanlyUninstalled,
 
 		Fixes: []scenario.Fix{{
 			Name: "upgrade-to-6-5-16", Kind: model.Prevent, Documented: true,
 			About: "Upgrade to chart 6.5.16, whose hook has an account of its own, and then uninstall.",
-			Steps: scenario.Steps{step.Install{Version: "6.5.16", Release: ambassador}},
+			Steps: scenario.Steps{step.Install{Version: "6.5.16", Release: ambassador.Release}},
 		}, {
 			Name: "upgrade-to-6-5-15-with-aes", Kind: model.Prevent, Expect: model.FailsWith("failed to delete release"),
 			About:    "Upgrade to 6.5.15 with `enableAES=true`. The hook then takes away the CRDs of objects that Helm has yet to delete.",
-			Steps:    scenario.Steps{step.Install{Version: "6.5.15", Release: ambassador.With("emissary-3299/aes.yaml")}},
+			Steps:    scenario.Steps{step.Install{Version: "6.5.15", Release: ambassador.Release.With("emissary-3299/aes.yaml")}},
 			InEffect: scenario.Checks{mayDelete},
 		}, {
 			Name:  "grant-delete-and-remove-the-job",
@@ -94,12 +63,12 @@ func emissary3299() scenario.Case {
 		}, {
 			Name: "retry", Expect: model.FailsWith(`"ambassador-crd-cleanup" already exists`),
 			About: "Only uninstall again. The hook's Job is still there.",
-			Steps: scenario.Steps{uninstall}, InEffect: scenario.Checks{uninstallReturned}, NoTrigger: true,
+			Steps: scenario.Steps{ambassador.Uninstall}, InEffect: scenario.Checks{ambassador.UninstallReturned}, NoTrigger: true,
 		}, {
 			Name: "no-hooks", Expect: model.Always(model.Partial),
 			About: "Uninstall with `--no-hooks`. The release goes, and CRDs stay.",
-			Steps: scenario.Steps{uninstallWithoutHooks}, InEffect: scenario.Checks{uninstallReturned}, NoTrigger: true,
-			Improves: scenario.Checks{noRelease},
+			Steps: scenario.Steps{ambassador.UninstallWithoutHooks}, InEffect: scenario.Checks{ambassador.UninstallReturned}, NoTrigger: true,
+			Improves: scenario.Checks{ambassador.NoRelease},
 		}},
 	}
 }

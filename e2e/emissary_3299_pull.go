@@ -3,6 +3,7 @@ package e2e
 import (
 	"net/http"
 
+	"github.com/kuberepro/kuberepro/e2e/internal/ambassador"
 	"github.com/kuberepro/kuberepro/internal/check"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/scenario"
@@ -20,33 +21,33 @@ func emissary3299Pull() scenario.Case {
 		NotCovered: []string{"Docker Hub itself: a local registry imitates its limit."},
 		Matrix:     []scenario.Grid{on("1.21.2", "6.5.16", "6.5.15"), on("1.34.3", "7.1.10", "7.2.0", "8.9.1")},
 		Expect: model.Verdicts{
-			usesRemovedAPIs,
+			ambassador.UsesRemovedAPIs,
 			{Range: model.Range{Version: "6.5.15"}, Is: model.NotAffected, Why: "its hook uses another image"},
 			{Range: model.Range{Version: "<6.5.15"}, Is: model.OtherFailure, Why: "the uninstall hangs as in emissary-3299", Shows: "timed out waiting"},
 			{Range: model.Range{Version: ">=7.2.0"}, Is: model.NotAffected, Why: "the chart has no hook, and no CRDs"},
 		},
 		Substitutions: append([]model.Substitution{
 			{Kind: model.Emulation, Detail: "the mirror answers 429 to anonymous pulls of buoyantio/kubectl, as Docker Hub does past its limit"},
-		}, ambassadorTunings...),
+		}, ambassador.Tunings...),
 
 		Signatures: [][]string{{"buoyantio/kubectl", "Too Many Requests"}, {"crd-cleanup", `Back-off pulling image "buoyantio/kubectl`}},
 
 		Setup: scenario.Steps{
 			step.LimitPulls{Image: "buoyantio/kubectl", Status: http.StatusTooManyRequests},
-			step.Install{Release: ambassador},
-			step.Only{In: model.Range{Version: "<7.2.0"}, Step: step.Wait(someCRD)},
+			step.Install{Release: ambassador.Release},
+			step.Only{In: model.Range{Version: "<7.2.0"}, Step: step.Wait(ambassador.SomeCRD)},
 		},
-		Trigger: scenario.Steps{uninstall},
-		Final:   scenario.Checks{uninstallReturned},
+		Trigger: scenario.Steps{ambassador.Uninstall},
+		Final:   scenario.Checks{ambassador.UninstallReturned},
 		Symptom: scenario.Checks{
-			uninstallTimedOut,
-			check.Object{Kind: "Pod", Namespace: "api-gateway", Selector: ambassadorHook,
+			ambassador.UninstallTimedOut,
+			check.Object{Kind: "Pod", Namespace: "api-gateway", Selector: ambassador.Hook,
 				Where: `object.status.containerStatuses[0].state.waiting.reason in ["ImagePullBackOff", "ErrImagePull"]`},
 			check.Object{Kind: "Event", Namespace: "api-gateway", Where: `object.message.matches("buoyantio/kubectl.*429 Too Many Requests")`},
-			noRelease,
-			someCRD,
+			ambassador.NoRelease,
+			ambassador.SomeCRD,
 		},
-		Healthy: cleanlyUninstalled,
+		Healthy: ambassador.CleanlyUninstalled,
 
 		// Helm has purged the release by the time it fails, so nothing can be tried afterwards.
 		Fixes: []scenario.Fix{{
@@ -60,11 +61,11 @@ func emissary3299Pull() scenario.Case {
 		}, {
 			Name: "no-hooks-and-delete-the-crds", Kind: model.Prevent, NoTrigger: true,
 			About: "Uninstall with `--no-hooks`, and delete the CRDs by their label.",
-			Steps: scenario.Steps{uninstallWithoutHooks, step.Kubectl("delete", "crds", "--selector", ambassadorCRDs)},
+			Steps: scenario.Steps{ambassador.UninstallWithoutHooks, step.Kubectl("delete", "crds", "--selector", ambassador.CRDs)},
 		}, {
 			Name: "image-pull-secrets", Kind: model.Prevent, Expect: model.Always(model.Ineffective),
 			About: "Set the chart's `imagePullSecrets`, which never reach the hook.",
-			Steps: scenario.Steps{step.CreatePullSecret("docker-hub"), step.Install{Release: ambassador.With("emissary-3299-pull/pull-secret.yaml")}},
+			Steps: scenario.Steps{step.CreatePullSecret("docker-hub"), step.Install{Release: ambassador.Release.With("emissary-3299-pull/pull-secret.yaml")}},
 			InEffect: scenario.Checks{check.Object{Kind: "Deployment", Namespace: "api-gateway",
 				Where: `object.spec.template.spec.imagePullSecrets[0].name == "docker-hub"`}},
 		}},

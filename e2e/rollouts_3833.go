@@ -8,8 +8,6 @@ import (
 	"github.com/kuberepro/kuberepro/internal/step"
 )
 
-var installRollouts = step.Install{Release: step.Release{Name: "argo-rollouts", Namespace: "argocd", Values: []string{"rollouts-3833/values.yaml"}}}
-
 func rollouts3833() scenario.Case {
 	const (
 		dashboard = "deployment/argo-rollouts-dashboard"
@@ -37,7 +35,7 @@ func rollouts3833() scenario.Case {
 		Signatures: [][]string{{"/api/v1/rollouts/*/info/watch"}}, // the server logs nothing, and the browser names this
 
 		Setup: scenario.Steps{
-			installRollouts,
+			rollouts.InstallWithDashboard,
 			step.Apply("rollouts-3833/rollout.yaml"),
 			step.Wait(check.Object{Kind: "Rollout", Namespace: "shop", Name: "web", Where: `object.status.phase == "Healthy"`}),
 		},
@@ -70,7 +68,7 @@ func rollouts3833() scenario.Case {
 		}, {
 			Name: "upgrade-to-1-9-0", Exists: model.Range{Version: "<1.9.0"}, Expect: model.Always(model.Ineffective),
 			About: "Upgrade to 1.9.0, the newest version here that has a chart.",
-			Steps: scenario.Steps{step.Install{Version: "1.9.0", Release: installRollouts.Release}},
+			Steps: scenario.Steps{step.Install{Version: "1.9.0", Release: rollouts.InstallWithDashboard.Release}},
 			InEffect: scenario.Checks{check.Object{Kind: "Deployment", Namespace: scenario.Namespace, Name: "argo-rollouts-dashboard",
 				Where: `object.spec.template.spec.containers[0].image.endsWith(":v1.9.0")`}},
 		}},

@@ -22,7 +22,7 @@ func rollouts3833RBAC() scenario.Case {
 		Signatures: [][]string{{`rollouts.argoproj.io is forbidden: User "system:serviceaccount:* dashboard" cannot list resource "rollouts"`}},
 
 		Setup: scenario.Steps{
-			installRollouts,
+			rollouts.InstallWithDashboard,
 			step.ApplyTemplate("rollouts-3833/rollout-at-home.yaml"),
 			step.Wait(rollouts.WatchDelivers{Rollout: "web"}),
 			step.Kubectl("delete", "clusterrole/argo-rollouts-dashboard"),
@@ -33,7 +33,7 @@ func rollouts3833RBAC() scenario.Case {
 		Fixes: []scenario.Fix{{
 			Name: "restore-the-clusterrole", Documented: true,
 			About: "Apply the chart again, which restores the ClusterRole.",
-			Steps: scenario.Steps{installRollouts},
+			Steps: scenario.Steps{rollouts.InstallWithDashboard},
 		}},
 	}
 }

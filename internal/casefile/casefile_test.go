@@ -18,6 +18,7 @@ import (
 
 	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/model"
+	"github.com/kuberepro/kuberepro/internal/step"
 )
 
 const (
@@ -76,7 +77,9 @@ func TestFilesAsPeopleSaveThemGiveTheSameCase(t *testing.T) {
 	} {
 		saved := load(t, save(text), "my pod.yaml", save(pod))
 		g.Expect(saved.Case.Digest(saved.Folder.Files)).To(Equal(clean.Case.Digest(clean.Folder.Files)), name)
+		g.Expect(saved.Folder.Digest()).To(Equal(clean.Folder.Digest()), name)
 	}
+	g.Expect(load(t, text, "my pod.yaml", pod+"  namespace: other\n").Folder.Digest()).NotTo(Equal(clean.Folder.Digest()))
 	asJSON, err := yaml.YAMLToJSON([]byte(strings.Replace(text, "1.30", `"1.30"`, 1)))
 	g.Expect(err).NotTo(HaveOccurred())
 	for _, same := range []string{
@@ -140,6 +143,11 @@ func TestRefusals(t *testing.T) {
 		"7: it is not UTF-8":                 {"title: caf\xe9"},
 		"10: where starts with !":            {"final:\n  - {step: a}\n  - step: a\n    where: !step.ok"},
 		"7: a value that starts with > or !": {"final: [{step: a, where: !step.ok && true}]"},
+		"7: a value with \": \" in it needs": {"why: it sets `ttl: 0`"},
+		"7: also is for a project's":         {"also: {versions: 1.0.0, kubernetes: 1.34}"},
+		"7: chart does not go with rollback": {"setup: [{helm: {rollback: a, chart: c}}]"},
+		"7: unknown variable":                {"final: [{object: {kind: Pod}, where: 'object.spec.nodeName == \"${node}\"'}]"},
+		"a race may not show again":          {"race: true\nfixes: [{name: a, documented: true, steps: {kubectl: [version]}}, {name: b, steps: {kubectl: [version]}}]"},
 		"7: hold must be more than nothing":  {"hold: 0s"},
 		"larger than 1.0 MiB":                {strings.Repeat("#\n", 1<<19)},
 		"more than 100 deep":                 {"x-deep: " + strings.Repeat("[", 101) + strings.Repeat("]", 101)},
@@ -191,14 +199,14 @@ func TestNoLinkLeadsOutOfTheFolder(t *testing.T) {
 }
 
 func TestWhatReachesTheNodeIsWarnedOf(t *testing.T) {
-	loaded := load(t, small+"setup: [{apply: a.yaml}, {kubectl: [run, a, --image=busybox, --privileged]}]", "a.yaml", pod+`spec:
+	loaded := load(t, small+"setup: [{apply: a.yaml}, {kubectl: [run, a, --image=busybox, --privileged]}, {onNodes: date}]", "a.yaml", pod+`spec:
   # privileged: true
   volumes: [{name: a, hostPath: {path: /}}]
   containers: [{image: example.invalid/app:1, securityContext: {privileged: true}}, {image: redis:7, securityContext: {privileged: false}}]`)
 	NewWithT(t).Expect(loaded.Faults.Fatal()).To(BeFalse())
 	NewWithT(t).Expect(strings.Split(said(loaded), "\n")).To(HaveExactElements(
 		HavePrefix("a.yaml:7: warning: hostPath gives"), HavePrefix("a.yaml:8: warning: no image is built for example.invalid/app:1"),
-		HavePrefix("a.yaml:8: warning: privileged gives"), HavePrefix("case.yaml:7: warning: privileged gives")))
+		HavePrefix("a.yaml:8: warning: privileged gives"), HavePrefix("case.yaml:7: warning: privileged gives"), HavePrefix("case.yaml:7: warning: onNodes runs as root")))
 }
 
 func TestAffectedIsShortForTwoRules(t *testing.T) {
@@ -206,6 +214,22 @@ func TestAffectedIsShortForTwoRules(t *testing.T) {
 	expect := load(t, small+"affected: {kubernetes: '>=1.30'}\nexpect: [{kubernetes: 1.34, verdict: unsupported}]").Case.Expect
 	for kubernetes, want := range map[string]model.Verdict{"1.29.4": model.NotAffected, "1.30.3": model.Reproduced, "1.34.3": model.Unsupported} {
 		g.Expect(expect.For(model.Cell{Kubernetes: kubernetes}).Is).To(Equal(want), kubernetes)
+	}
+}
+
+func TestAlsoAddsCellsAndNoProduct(t *testing.T) {
+	l := load(t, small+"project: argo-cd\nversions: [2.8.0, 2.12.3]\nalso: {versions: 2.8.0, kubernetes: 1.21}")
+	var ids []string
+	for _, cell := range l.Case.Cells() {
+		ids = append(ids, cell.ID())
+	}
+	NewWithT(t).Expect(ids).To(Equal([]string{"bug_2.8.0_k8s-1.30.3", "bug_2.12.3_k8s-1.30.3", "bug_2.8.0_k8s-1.21.2"}), said(l))
+}
+
+func TestServerSideHasThreeStates(t *testing.T) {
+	for written, want := range map[string]step.Way{"": step.AsNeeded, "serverSide: true": step.ServerSide, "serverSide: false": step.ClientSide} {
+		l := load(t, small+"project: argo-cd\nversions: 2.12.3\nsetup: {install: {"+written+"}}")
+		NewWithT(t).Expect(l.Case.Setup).To(ConsistOf(HaveField("Way", want)), said(l))
 	}
 }
 

@@ -28,6 +28,7 @@ var hints = []struct {
 	{regexp.MustCompile(`(?m)^[^#\n]*\{\{`), "it looks like a Helm template; put it in a chart, or save the rendered output"},
 	{regexp.MustCompile(`(?m)^[^#"'\n]*[\[{,][^\]}"'\n]*\$\{`), "within [] or {}, a value with ${...} needs quotes"},
 	{regexp.MustCompile(`(?m)^[^#"'\n]*: +[>!][^\s|+-]`), "a value that starts with > or ! needs quotes"},
+	{regexp.MustCompile(`(?m)^[ -]*\w+: +[^\s"'&*\[{|>#][^#\n]*: `), `a value with ": " in it needs quotes`},
 }
 
 // hinted is an error with the likeliest cause, if the text shows one.

@@ -40,7 +40,7 @@ func origin(c scenario.Case) string {
 		text += "."
 	}
 	if c.Race {
-		text += " It is a race: `--repeat` gives its rate."
+		text += " It is a race, so each cell is attempted several times and gives its rate."
 	}
 	return text + " This page gives what the case expects, and a run fails if a cluster disagrees."
 }

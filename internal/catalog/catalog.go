@@ -13,7 +13,6 @@ import (
 
 	"github.com/kuberepro/kuberepro/clusters"
 	"github.com/kuberepro/kuberepro/fixtures"
-	"github.com/kuberepro/kuberepro/internal/issue"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/suggest"
 )
@@ -113,7 +112,7 @@ func (c *Catalog) Project(name string) (*Project, error) {
 }
 
 // BugReport gives the template of a project's bug reports, if it has one.
-func (c *Catalog) BugReport(project string) issue.Template {
+func (c *Catalog) BugReport(project string) Template {
 	if p := c.Projects[project]; p != nil {
 		return p.BugReport
 	}

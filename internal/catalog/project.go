@@ -11,7 +11,6 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/kuberepro/kuberepro/internal/issue"
 	"github.com/kuberepro/kuberepro/internal/model"
 	"github.com/kuberepro/kuberepro/internal/suggest"
 )
@@ -27,8 +26,8 @@ type Project struct {
 	Build     *GoBuild   `json:"build"`
 	Versions  []Version  `json:"versions"`
 	// BugReport is the headings of upstream's template for bug reports.
-	BugReport issue.Template `json:"bugReport"`
-	Own       *Own           `json:"-"`
+	BugReport Template `json:"bugReport"`
+	Own       *Own     `json:"-"`
 }
 
 // Own is where a project comes from that a case folder defines, unless its chart is in git.

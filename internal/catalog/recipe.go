@@ -21,8 +21,6 @@ type Recipe struct {
 	Names   []string `json:"names"` // a name without a tag answers to every tag
 	About   string   `json:"about"` // for the list of substitutions
 	StandIn bool     `json:"standIn"`
-	// Official is what source `registry` takes for an image that has a name of our own.
-	Official string `json:"official"`
 
 	Root     string            `json:"root"`
 	Overlay  string            `json:"overlay"`  // a folder beside the recipe; its *.sh files become executable

@@ -70,11 +70,11 @@ func (c *choice) flags(cmd *cobra.Command) {
 	selectionFlags(cmd, &c.selection)
 	cmd.Flags().StringVar(&c.plan, "plan", "", "run the cells of a `file` that list --json printed")
 	cmd.Flags().StringVar(&c.shard, "shard", "", "run only part `I/N` of the cells")
-	cmd.Flags().IntVar(&c.repeat, "repeat", 1, "run each cell `N` times, each time on clusters of its own")
+	cmd.Flags().IntVar(&c.repeat, "repeat", 0, fmt.Sprintf("run each cell `N` times, each time on clusters of its own (default 1, and %d for a race)", plan.RaceAttempts))
 }
 
 func (a *app) choose(cmd *cobra.Command, c choice, options session.Options) ([]plan.Item, error) {
-	if c.repeat < 1 || c.repeat > mostRepeats {
+	if cmd.Flags().Changed("repeat") && (c.repeat < 1 || c.repeat > mostRepeats) {
 		return nil, fmt.Errorf("--repeat is %d; it must be from 1 to %d", c.repeat, mostRepeats)
 	}
 	part, err := shard.Parse(cmp.Or(c.shard, "1/1"))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/markdown"
 	"github.com/kuberepro/kuberepro/internal/model"
 )
@@ -16,13 +17,22 @@ const Limit = 65536
 
 // Draft is what a report is made from. All of it has been redacted.
 type Draft struct {
-	Template Template
+	Template catalog.Template
 	Cell     model.Result
 	Others   []model.Result // the case's cells in the same run, this one among them
 	Script   string
 	Logs     fs.FS // NAMESPACE/POD_CONTAINER.log
 
 	room room
+}
+
+// plain serves a project that has no template.
+var plain = catalog.Template{
+	{Heading: "What happened", Has: []string{"summary", "evidence", "range"}},
+	{Heading: "What was expected", Has: []string{"expected"}},
+	{Heading: "How to reproduce it", Has: []string{"steps", "script"}},
+	{Heading: "What helps", Has: []string{"fixes"}},
+	{Heading: "Versions", Has: []string{"versions", "substitutions"}},
 }
 
 // room is how much of each thing fits.

@@ -1,6 +1,7 @@
 package issue
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/model"
 )
 
@@ -23,7 +25,7 @@ func draft() Draft {
 	good := cell
 	good.Version, good.Verdict = "2.0.0", model.NotAffected
 	return Draft{
-		Template: append(slices.Clone(plain), Section{Heading: "Logs", Logs: "*/server-*"}, Section{Heading: "Screenshots"}),
+		Template: append(slices.Clone(plain), catalog.Section{Heading: "Logs", Logs: "*/server-*"}, catalog.Section{Heading: "Screenshots"}),
 		Cell:     cell, Others: []model.Result{cell, good}, Script: "kind create cluster",
 		Logs: fstest.MapFS{"app/server-1_main.log": {Data: []byte("```\nlast line\n")}, "app/other_main.log": {Data: []byte("unrelated")}},
 	}
@@ -71,7 +73,8 @@ func TestADraftFitsGitHub(t *testing.T) {
 
 func TestATemplateMustPlaceEveryPart(t *testing.T) {
 	g := NewWithT(t)
+	g.Expect(slices.Sorted(maps.Keys(parts))).To(Equal(catalog.DraftParts))
 	g.Expect(plain.Validate()).To(Succeed())
 	g.Expect(plain[1:].Validate()).To(MatchError(ContainSubstring("has the part evidence")))
-	g.Expect(Template{{Heading: "x", Has: []string{"summery"}}}.Validate()).To(MatchError(ContainSubstring("nearest known: summary")))
+	g.Expect(catalog.Template{{Heading: "x", Has: []string{"summery"}}}.Validate()).To(MatchError(ContainSubstring("nearest known: summary")))
 }

@@ -52,6 +52,23 @@ func TestRepeatsAreCounted(t *testing.T) {
 	g.Expect(Cases(edited)[0].Cells[0].Text()).To(Equal("reproduced 2 of 2 (the case changed between attempts)"))
 }
 
+func TestARaceHasARateAndNoBoundary(t *testing.T) {
+	g := NewWithT(t)
+	race := func(lines ...string) []model.Result {
+		all := results(lines...)
+		for i := range all {
+			all[i].Race, all[i].Expected = true, model.Reproduced
+		}
+		return all
+	}
+	c := Cases(race("1 1.34 not-affected", "1 1.34 reproduced", "1 1.34 not-affected", "2 1.34 not-affected", "2 1.34 not-affected"))[0]
+	g.Expect(c.Cells).To(HaveExactElements(
+		And(HaveField("Text()", "reproduced 1 of 3"), HaveField("Failed()", false)),
+		And(HaveField("Text()", "reproduced 0 of 2 (expected reproduced)"), HaveField("Failed()", true))))
+	g.Expect(c.Boundaries()).To(ConsistOf(HavePrefix("This is a race")))
+	g.Expect(Changes(race("1 1.34 reproduced"), race("1 1.34 not-affected", "1 1.34 reproduced"))).To(BeEmpty())
+}
+
 func TestChanges(t *testing.T) {
 	earlier := results("1 1.34 reproduced", "2 1.34 reproduced recovered", "3 1.34 reproduced", "4 1.34 reproduced recovered")
 	later := results("1 1.34 not-affected", "2 1.34 reproduced ineffective", "4 1.34 reproduced recovered", "4 1.34 reproduced recovered", "5 1.34 error")

@@ -50,12 +50,12 @@ func List(items []Item, earlier []model.Result) Listing {
 	l, digests := Listing{SchemaVersion: model.SchemaVersion, Shards: 1}, map[string]string{}
 	for _, item := range items {
 		if digests[item.Case] == "" {
-			digests[item.Case] = item.Of.Digest(item.Files)
+			digests[item.Case] = item.Digest()
 		}
 		cell := Listed{
 			ID: item.ID(), Cell: item.Cell, CaseDigest: digests[item.Case], Folder: item.Given(), Title: item.Of.Title, Report: item.Of.Report, Fixes: []string{},
 			Quick: item.Of.Quick && item.Cell == item.Of.Cells()[0], Expected: item.Of.Expect.For(item.Cell).Is,
-			Seconds: math.Round(cmp.Or(took[item.Cell].OwnSeconds(), item.Guess())), Shard: 1,
+			Seconds: math.Round(cmp.Or(took[item.Cell].OwnSeconds(), item.Guess()) * float64(item.usualAttempts())), Shard: 1,
 		}
 		for _, fix := range item.Fixes() {
 			cell.Fixes = append(cell.Fixes, fix.Name)
@@ -133,7 +133,7 @@ func (l Listing) Items(suite scenario.Suite, known *catalog.Catalog) (items []It
 			if err != nil {
 				return nil, err
 			}
-			if item = made[0]; item.Of.Digest(item.Files) != cell.CaseDigest {
+			if item = made[0]; item.Digest() != cell.CaseDigest {
 				return nil, fmt.Errorf("the case %s has changed since the plan was made; make the plan again", cell.Case)
 			}
 			cases[cell.Case] = item

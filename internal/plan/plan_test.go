@@ -69,10 +69,16 @@ func TestOnlyTheQuickTierKeepsToTheDocumentedFix(t *testing.T) {
 	g := NewWithT(t)
 	quick, _ := planned(Selection{})
 	g.Expect(quick[0].Fixes()).To(ConsistOf(HaveField("Name", "documented")))
-	g.Expect(quick[0].Request().Versions).To(Equal(list{"1.0.0"}), "nothing is built for a fix that is not tried")
+	g.Expect(quick[0].Releases()).To(Equal(list{"1.0.0"}), "nothing is built for a fix that is not tried")
 	named, _ := planned(Selection{Cases: list{"app-101"}})
 	g.Expect(named[0].Fixes()).To(HaveLen(2))
-	g.Expect(named[0].Request().Versions).To(Equal(list{"1.0.0", "3.0.0"}))
+	g.Expect(named[0].Releases()).To(Equal(list{"1.0.0", "3.0.0"}))
+}
+
+func TestARaceIsRepeatedUnlessToldOtherwise(t *testing.T) {
+	g, items := NewWithT(t), []Item{{Of: scenario.Case{Race: true}}, {}}
+	g.Expect(Repeated(items, 0)).To(HaveLen(RaceAttempts + 1))
+	g.Expect(Repeated(items, 1)).To(HaveLen(2))
 }
 
 func TestRefusals(t *testing.T) {

@@ -34,8 +34,7 @@ type Settings struct {
 	Cache   string            `json:"cache"`
 	Mirrors Mirrors           `json:"mirrors"`
 	Proxies download.Proxies  `json:"proxies"`
-	Pins    map[string]string `json:"pins"`    // the digest to take for a tag
-	Aliases map[string]string `json:"aliases"` // the image to take for a repository of ours that no registry has
+	Pins    map[string]string `json:"pins"` // the digest to take for a tag
 	Offline bool              `json:"offline"`
 }
 
@@ -98,21 +97,9 @@ func (c *Client) pullerOf(repository string) (puller *remote.Puller, err error) 
 	return c.pullers[repository], err
 }
 
-func (c *Client) parse(text string) (name.Reference, error) {
-	ref, err := name.ParseReference(text)
-	if err != nil || c.Aliases[ref.Context().Name()] == "" {
-		return ref, err
-	}
-	alias, err := name.ParseReference(c.Aliases[ref.Context().Name()])
-	if digest, ok := ref.(name.Digest); ok && err == nil {
-		return alias.Context().Digest(digest.DigestStr()), nil
-	}
-	return alias, err
-}
-
 // Current asks the registry where a tag points now. A HEAD request does not count against Docker Hub's limit.
 func (c *Client) Current(ctx context.Context, text string) (digest string, err error) {
-	ref, err := c.parse(text)
+	ref, err := name.ParseReference(text)
 	if err != nil {
 		return "", err
 	}
@@ -128,7 +115,7 @@ func (c *Client) Current(ctx context.Context, text string) (digest string, err e
 
 // Tags lists a repository's.
 func (c *Client) Tags(ctx context.Context, repository string) (tags []string, err error) {
-	ref, err := c.parse(repository)
+	ref, err := name.ParseReference(repository)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +128,7 @@ func (c *Client) Tags(ctx context.Context, repository string) (tags []string, er
 
 // Manifest gives the manifest or the index that a reference names.
 func (c *Client) Manifest(ctx context.Context, text string) (m image.Manifest, err error) {
-	ref, err := c.parse(text)
+	ref, err := name.ParseReference(text)
 	if err != nil {
 		return m, err
 	}
@@ -170,7 +157,7 @@ func (c *Client) Manifest(ctx context.Context, text string) (m image.Manifest, e
 
 // Blob gives the file of a layer or a configuration in an image's repository.
 func (c *Client) Blob(ctx context.Context, text string, digest v1.Hash) (file string, err error) {
-	ref, err := c.parse(text)
+	ref, err := name.ParseReference(text)
 	if err != nil {
 		return "", err
 	}

@@ -58,7 +58,7 @@ func Read(folder string, items []plan.Item) (State, error) {
 			s.unfinished = append(s.unfinished, cell)
 			continue
 		}
-		if cell.CaseDigest != item.Of.Digest(item.Files) {
+		if cell.CaseDigest != item.Digest() {
 			return State{}, fmt.Errorf("the case %s has changed since %s was run; start a new run", cell.Case, folder)
 		}
 		s.Finished.Cells = append(s.Finished.Cells, cell)

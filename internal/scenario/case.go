@@ -9,37 +9,9 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/kuberepro/kuberepro/internal/catalog"
 	"github.com/kuberepro/kuberepro/internal/cluster"
-	"github.com/kuberepro/kuberepro/internal/image"
 	"github.com/kuberepro/kuberepro/internal/model"
 )
-
-// Suite is a set of cases and the files that they name.
-type Suite struct {
-	Cases   []Case
-	Files   fs.FS
-	Folders map[string]*Folder // of the cases that were read from one, by their names
-}
-
-// With is the suite with a folder's case, in place of any other of its name.
-func (s Suite) With(c Case, folder *Folder) Suite {
-	s.Cases = append(slices.DeleteFunc(slices.Clone(s.Cases), func(other Case) bool { return other.Name == c.Name }), c)
-	folders := map[string]*Folder{c.Name: folder}
-	for name, other := range s.Folders {
-		folders[name] = cmp.Or(folders[name], other)
-	}
-	s.Folders = folders
-	return s
-}
-
-// Folder is what a case folder has beside its case.
-type Folder struct {
-	Given   string            // its path, as the user wrote it; empty if it is built in
-	Source  map[string][]byte // the files as they were read, from which a worker loads the same case
-	Files   fs.FS             // the same, as steps use them
-	Project *catalog.Project  // if it defines its own
-}
 
 // Case is one symptom of one report. It holds plain values only, so that it has a digest.
 type Case struct {
@@ -146,70 +118,6 @@ type Step interface {
 
 // Steps run in order.
 type Steps []Step
-
-// Needs is what must be at hand before a cluster is made.
-type Needs struct {
-	Files    []string
-	Images   []string // beyond those that the files name
-	Versions []string // of the project; the empty one is the cell's
-}
-
-// Needer is a step or check with needs.
-type Needer interface{ Needs() Needs }
-
-// Parent is a step or check that is made of others.
-type Parent interface{ Children() []fmt.Stringer }
-
-// Parts lists steps or checks, for a Parent.
-func Parts[T fmt.Stringer](items ...T) []fmt.Stringer {
-	parts := make([]fmt.Stringer, len(items))
-	for i, item := range items {
-		parts[i] = item
-	}
-	return parts
-}
-
-// parts lists every step and check of the case itself and of the given fixes, nested ones too.
-func (c Case) parts(fixes []Fix) []fmt.Stringer {
-	steps, checks := slices.Concat(c.Setup, c.Trigger), slices.Concat(c.Symptom, c.Healthy, c.Final)
-	for _, fix := range fixes {
-		steps, checks = slices.Concat(steps, fix.Steps, fix.Undo), slices.Concat(checks, fix.InEffect, fix.Improves)
-	}
-	return withChildren(append(Parts(steps...), Parts(checks...)...))
-}
-
-func withChildren(parts []fmt.Stringer) []fmt.Stringer {
-	for i := 0; i < len(parts); i++ {
-		if parent, ok := parts[i].(Parent); ok {
-			parts = append(parts, parent.Children()...)
-		}
-	}
-	return parts
-}
-
-// Needs sums up what the case needs with the given fixes.
-func (c Case) Needs(fixes []Fix) Needs {
-	var all Needs
-	for _, part := range c.parts(fixes) {
-		if needer, ok := part.(Needer); ok {
-			needs := needer.Needs()
-			all = Needs{Files: append(all.Files, needs.Files...), Images: append(all.Images, needs.Images...), Versions: append(all.Versions, needs.Versions...)}
-		}
-	}
-	all.Files = slices.DeleteFunc(all.Files, func(file string) bool { return file == "" })
-	all.Files, all.Versions = slices.Compact(slices.Sorted(slices.Values(all.Files))), slices.Compact(slices.Sorted(slices.Values(all.Versions)))
-	return all
-}
-
-// AllImages adds the images that the files name.
-func (n Needs) AllImages(files fs.FS) []string {
-	images := slices.Clone(n.Images)
-	for _, file := range n.Files {
-		data, _ := fs.ReadFile(files, file) // Validate reports a missing file
-		images = append(images, image.NamedIn(string(data))...)
-	}
-	return images
-}
 
 // Digest changes whenever the case or one of its files does.
 func (c Case) Digest(files fs.FS) string {

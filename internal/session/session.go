@@ -103,8 +103,13 @@ func (s *Session) Close() (err error) {
 // CacheDir is the cache's folder.
 func (s *Session) CacheDir() string { return s.supplier.Builder.Cache.Root() }
 
+// request says what must be at hand to run a cell.
+func request(item plan.Item) supply.Request {
+	return supply.Request{Cell: item.Cell, Project: item.Installs, Versions: item.Releases(), Images: item.Images()}
+}
+
 // Cost ranks cells by how long Prepare will take.
-func (s *Session) Cost(item plan.Item) int { return s.supplier.Cost(item.Request()) }
+func (s *Session) Cost(item plan.Item) int { return s.supplier.Cost(request(item)) }
 
 // WorkAhead does the slowest part of preparing the cells, beside Prepare.
 func (s *Session) WorkAhead(ctx context.Context, items []plan.Item, progress func(model.Attempt, string)) {
@@ -112,7 +117,7 @@ func (s *Session) WorkAhead(ctx context.Context, items []plan.Item, progress fun
 	first := map[model.Cell]model.Attempt{}
 	for _, item := range items {
 		if _, repeat := first[item.Cell]; !repeat {
-			first[item.Cell], requests = item.Attempt(), append(requests, item.Request())
+			first[item.Cell], requests = item.Attempt(), append(requests, request(item))
 		}
 	}
 	s.supplier.WorkAhead(ctx, requests, func(cell model.Cell, doing string) { progress(first[cell], doing) })
@@ -125,7 +130,7 @@ func (s *Session) Prepare(ctx context.Context, item plan.Item, progress func(doi
 	if refusal := s.Engine.Refuses(item.Kubernetes); refusal != nil && supplier.Official && !strings.Contains(item.Of.ClusterConfig(), "failCgroupV1") {
 		return trial.Job{}, supply.UnavailableError{Reason: refusal.Error()}
 	}
-	supplies, err := supplier.Gather(ctx, item.Request())
+	supplies, err := supplier.Gather(ctx, request(item))
 	if err != nil {
 		return trial.Job{}, err
 	}

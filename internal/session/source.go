@@ -60,16 +60,11 @@ func Supplier(known *catalog.Catalog, options Options) (supply.Supplier, error) 
 	if err != nil {
 		return supply.Supplier{}, err
 	}
-	settings.Pins, settings.Aliases = map[string]string{}, map[string]string{}
+	settings.Pins = map[string]string{}
 	for _, release := range known.Kubernetes {
 		settings.Pins[release.NodeImage()] = release.Node
 	}
 	maps.Copy(settings.Pins, locked.Images)
-	for _, recipe := range known.Images.StandIns {
-		if recipe.Official != "" {
-			settings.Aliases[recipe.Names[0]] = recipe.Official
-		}
-	}
 	registries, err := pull.New(settings)
 	return supply.Supplier{
 		Catalog: known, Builder: build.Builder{Cache: store}, Charts: options.Charts, Lock: locked,

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/image"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 )
 
@@ -34,15 +35,22 @@ func (s Commit) String() string {
 
 // Needs names the files, and the server's image.
 func (s Commit) Needs() scenario.Needs {
-	return scenario.Needs{Files: s.Files, Images: []string{"kuberepro.invalid/git"}}
+	return scenario.Needs{Files: s.Files, Images: image.NamedIn(gitServer)}
 }
 
 const commit = `git init --quiet --initial-branch=main "/srv/$1" && cd "/srv/$1"
 git rm -r --quiet --ignore-unmatch .
-tar -x
+tar -xo
 git add --all
 git -c user.name=kuberepro -c user.email=kuberepro@example.invalid commit --quiet --allow-empty --message="$2"
 git rev-parse HEAD`
+
+var gitIsUp = check.RolledOut{Namespace: "kuberepro-git", Names: []string{"git"}}
+
+// inGitServer has kubectl commit the archive on its input. The repository and the message follow.
+func inGitServer() []string {
+	return []string{"exec", "--stdin", "--namespace=kuberepro-git", "deployment/git", "--", "sh", "-ec", commit, "sh"}
+}
 
 // Do commits.
 func (s Commit) Do(ctx context.Context, env *scenario.Env) error {
@@ -61,10 +69,10 @@ func (s Commit) Do(ctx context.Context, env *scenario.Env) error {
 	if err := errors.Join(err, archive.Close()); err != nil {
 		return err
 	}
-	if err := Wait(check.RolledOut{Namespace: "kuberepro-git", Names: []string{"git"}}).Do(ctx, env); err != nil {
+	if err := Wait(gitIsUp).Do(ctx, env); err != nil {
 		return err
 	}
-	hash, err := env.Cluster.Kubectl(ctx, &files, "exec", "--stdin", "--namespace=kuberepro-git", "deployment/git", "--", "sh", "-ec", commit, "sh", s.Repository, s.Folder)
+	hash, err := env.Cluster.Kubectl(ctx, &files, append(inGitServer(), s.Repository, s.Folder)...)
 	if err == nil && s.Capture != "" {
 		env.Set(s.Capture, hash)
 	}

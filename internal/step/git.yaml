@@ -14,7 +14,7 @@ spec:
     spec:
       containers:
         - name: git
-          image: kuberepro.invalid/git:1
+          image: buildpack-deps:bookworm-scm
           command: [git, daemon, --export-all, --base-path=/srv]
           readinessProbe: {tcpSocket: {port: 9418}, periodSeconds: 1}
           volumeMounts: [{name: repositories, mountPath: /srv}]

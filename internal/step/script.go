@@ -152,6 +152,24 @@ func (s Uninstall) Script(sh *script.Script, _ *scenario.Env) {
 	sh.Run(command...)
 }
 
+// Script starts the server, and sends it the folder.
+func (s Commit) Script(sh *script.Script, env *scenario.Env) {
+	sh.Use(`# commit REPOSITORY FOLDER: makes the folder the whole of the branch main, and prints the commit's hash.
+commit() {
+  COPYFILE_DISABLE=1 tar -c -C "./$2" . | kubectl ` + script.Join(inGitServer()...) + ` "$@"
+}`)
+	sh.Use("start_git() {\n  kubectl apply -f - <<'EOF'\n" + gitServer + "EOF\n}")
+	sh.Run("start_git")
+	gitIsUp.Script(sh, env)
+	scriptFiles(sh, env, s.Files)
+	if s.Capture == "" {
+		sh.Run("commit", s.Repository, s.Folder)
+		return
+	}
+	sh.Capture(s.Capture, "commit", s.Repository, s.Folder)
+	env.Set(s.Capture, script.Variable(s.Capture))
+}
+
 // Script waits for each check in turn.
 func (s Await) Script(sh *script.Script, env *scenario.Env) {
 	if s.Timeout > 0 {

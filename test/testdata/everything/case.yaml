@@ -37,6 +37,8 @@ setup:
     killAfter: 3s
     id: killed
   - helm: {install: gone, chart: chart, namespace: gone}
+  - helm: {upgrade: gone, chart: chart, namespace: gone, values: never-ready.yaml}
+  - helm: {rollback: gone, namespace: gone, wait: true, timeout: 1m}
   - helm: {uninstall: gone, namespace: gone}
   - kubectl: [wait, configmap/flag, --for=delete, --timeout=1h]
     killAfter: 1s
@@ -48,6 +50,7 @@ setup:
     until: [{exec: {namespace: site, selector: app=site, command: [wc, -l, /tmp/count], prints: "2 "}}]
     times: 3
     timeout: 1s
+  - onNodes: kubectl --kubeconfig /etc/kubernetes/admin.conf create configmap from-the-node-${version}
   - kubectl: [no-such-command]
     only: {kubernetes: <1.20}
   - timeout: 20s
@@ -63,7 +66,8 @@ setup:
       - object: {kind: ConfigMap, name: over-layered}
       - object: {kind: ConfigMap, name: "${generated}"}
       - {object: {kind: ConfigMap, name: copied}, where: object.data.text == "some text\n"}
-      - {object: {kind: ConfigMap, name: "at-${commit}"}, where: "object.data.remote.startsWith(object.metadata.name.substring(3))"}
+      - {object: {kind: ConfigMap, name: "at-${commit}"}, where: 'object.data.remote.startsWith("${commit}")'}
+      - object: {kind: ConfigMap, name: from-the-node-0.1.0}
       - {object: {kind: Node}, where: object.metadata.labels.profile == "own"}
       - rolledOut: {namespace: site, names: site}
       - event: {namespace: site, kind: Pod, reason: Started}

@@ -1,8 +1,7 @@
-package issue
+package catalog
 
 import (
 	"errors"
-	"maps"
 	"path"
 	"slices"
 
@@ -19,34 +18,27 @@ type Section struct {
 	Logs    string   `json:"logs"` // a pattern for NAMESPACE/POD_CONTAINER.log; the ends of those logs follow the parts
 }
 
-// plain serves a project that has no template.
-var plain = Template{
-	{Heading: "What happened", Has: []string{"summary", "evidence", "range"}},
-	{Heading: "What was expected", Has: []string{"expected"}},
-	{Heading: "How to reproduce it", Has: []string{"steps", "script"}},
-	{Heading: "What helps", Has: []string{"fixes"}},
-	{Heading: "Versions", Has: []string{"versions", "substitutions"}},
-}
+// DraftParts are what a template places.
+var DraftParts = []string{"evidence", "expected", "fixes", "range", "script", "steps", "substitutions", "summary", "versions"}
 
 // Validate insists that a template has a place for every part, so that none is lost, and for nothing else.
 func (t Template) Validate() error {
 	if len(t) == 0 {
 		return nil
 	}
-	known := slices.Sorted(maps.Keys(parts))
 	var placed []string
 	for _, section := range t {
 		if _, err := path.Match(section.Logs, ""); err != nil || section.Heading == "" {
 			return errors.New("each section of a bug report needs a heading, and a valid pattern if it has logs")
 		}
 		for _, part := range section.Has {
-			if parts[part] == nil {
-				return suggest.Unknown("part of a bug report", part, known)
+			if !slices.Contains(DraftParts, part) {
+				return suggest.Unknown("part of a bug report", part, DraftParts)
 			}
 		}
 		placed = append(placed, section.Has...)
 	}
-	for _, part := range known {
+	for _, part := range DraftParts {
 		if !slices.Contains(placed, part) {
 			return errors.New("no section of the bug report has the part " + part)
 		}

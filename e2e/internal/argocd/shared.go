@@ -1,0 +1,24 @@
+package argocd
+
+import (
+	"github.com/kuberepro/kuberepro/internal/check"
+	"github.com/kuberepro/kuberepro/internal/step"
+)
+
+// DeployDemo makes the Application whose pod the probes look for. Its repository is served by Argo CD's own image,
+// which spares the quick tier one more.
+var DeployDemo = step.ApplyTemplate("argocd-app/app.yaml")
+
+// InstallWithTerminal installs Argo CD with its web terminal enabled.
+var InstallWithTerminal = step.Install{Patches: []string{"argocd-14819/enable-terminal.yaml"}}
+
+// GrantExec adds create on pods/exec to a Role or a ClusterRole.
+func GrantExec(role string) step.Command {
+	return step.JSONPatch(role, `[{op: add, path: /rules/-, value: {apiGroups: [""], resources: [pods/exec], verbs: [create]}}]`)
+}
+
+// LacksRedisSecret holds if a component's pod cannot start for want of it.
+func LacksRedisSecret(component string) check.Object {
+	return check.Object{Kind: "Pod", Namespace: "argocd", Selector: "app.kubernetes.io/name=" + component,
+		Where: `object.status.containerStatuses[0].state.waiting.message == 'secret "argocd-redis" not found'`}
+}

@@ -1,0 +1,27 @@
+package model
+
+// The command's exit codes.
+const (
+	ExitAsExpected = 0
+	ExitSurprise   = 1
+	ExitUsage      = 2
+	ExitError      = 3
+)
+
+// ExitCode sums up a run. With strict, a cell that did not run counts as an error.
+func ExitCode(cells []Result, strict bool) int {
+	code, ran := ExitAsExpected, false
+	for _, cell := range WithMisses(cells) {
+		if len(cell.Troubles()) > 0 || strict && cell.Verdict == NotRun {
+			return ExitError
+		}
+		ran = ran || cell.Verdict != NotRun
+		if len(cell.Surprises()) > 0 {
+			code = ExitSurprise
+		}
+	}
+	if !ran {
+		return ExitError
+	}
+	return code
+}
