@@ -45,10 +45,26 @@ func (c condition) script(s *script.Script, get []string) {
 		s.See("^[^ ]+/[^ ]+$", output("name")...)
 	}
 	for _, t := range terms {
-		s.See(t.pattern, output(`jsonpath={range .items[*]}{`+t.path+`}{"\n"}{end}`)...)
+		s.See(t.Pattern, output(`jsonpath={range .items[*]}{`+t.Path+`}{"\n"}{end}`)...)
 	}
 	for _, text := range rest {
 		s.Look(script.Join(output("yaml")...) + " has an object where " + text)
+	}
+}
+
+// Script waits for what is ever to hold. An object is watched, so that a moment is not missed.
+func (c Window) Script(s *script.Script, env *scenario.Env) {
+	object, watched := c.Check.(Object)
+	terms, rest := object.condition().in(env).terms()
+	switch {
+	case c.Never:
+		s.Look(env.Expand(c.String()))
+	case !watched || len(terms) == 0 || len(rest) > 0:
+		scenario.Checks{c.Check}.Script(s, env)
+	default:
+		for _, t := range terms {
+			s.See(t.Pattern, get(env, object.query(), "--watch", "--request-timeout="+c.Within.String(), "-o", `jsonpath={`+t.Path+`}{"\n"}`)...)
+		}
 	}
 }
 
@@ -147,7 +163,7 @@ func (c Denied) Script(s *script.Script, env *scenario.Env) {
 func (c Step) Script(s *script.Script, env *scenario.Env) {
 	terms, rest := c.condition().in(env).terms()
 	for _, t := range terms {
-		s.See(t.pattern, "cat", "./"+c.ID+t.path)
+		s.See(t.Pattern, "cat", "./"+c.ID+t.Path)
 	}
 	for _, text := range rest {
 		s.Look("of step " + c.ID + ", " + text)

@@ -11,12 +11,17 @@ import (
 	"github.com/google/cel-go/parser"
 )
 
-// term is a part of a condition that grep can test: a field, as a JSONPath, and a pattern for its value.
-type term struct{ path, pattern string }
+// Term is a part of a condition that grep can test: a field, as a JSONPath, and a pattern for its value.
+type Term struct{ Path, Pattern string }
+
+// Terms takes an expression apart, for a check of another package.
+func Terms(variable, expression string) (terms []Term, rest []string) {
+	return condition{variable, expression}.terms()
+}
 
 // terms takes a condition apart for a shell, which has no CEL. What grep cannot test comes back as text.
 // The terms are looser than the condition: each may be met by another object, or another item of a list.
-func (c condition) terms() (terms []term, rest []string) {
+func (c condition) terms() (terms []Term, rest []string) {
 	env, err := cel.NewEnv(cel.ClearMacros()) // so that exists stays a call
 	if err != nil || c.expression == "" {
 		return nil, nil
@@ -43,7 +48,7 @@ func conjuncts(e ast.Expr) []ast.Expr {
 }
 
 // termsOf gives the terms of an expression whose variables stand for the paths, and says if they cover all of it.
-func termsOf(e ast.Expr, paths map[string]string) (terms []term, whole bool) {
+func termsOf(e ast.Expr, paths map[string]string) (terms []Term, whole bool) {
 	call := e.AsCall()
 	subject, operands := e, call.Args()
 	if call.IsMemberFunction() {
@@ -64,7 +69,7 @@ func termsOf(e ast.Expr, paths map[string]string) (terms []term, whole bool) {
 		return terms, whole
 	}
 	if pattern, ok := patternOf(call.FunctionName(), operands); ok {
-		return []term{{path, pattern}}, true
+		return []Term{{path, pattern}}, true
 	}
 	return nil, false
 }

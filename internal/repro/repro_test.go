@@ -2,10 +2,13 @@ package repro
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -15,6 +18,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/redact"
 	"github.com/kuberepro/kuberepro/internal/scenario"
+	"github.com/kuberepro/kuberepro/internal/script"
 	"github.com/kuberepro/kuberepro/internal/step"
 	"github.com/kuberepro/kuberepro/internal/suitetest"
 	"github.com/kuberepro/kuberepro/internal/supply"
@@ -50,6 +54,33 @@ func TestEveryCaseHasAScriptThatParsesAndCanBeRead(t *testing.T) {
 		g.Expect(parse.CombinedOutput()).To(BeEmpty(), c.Name)
 		g.Expect(text).NotTo(Or(ContainSubstring(redact.Prefix), ContainSubstring("\x00"), ContainSubstring("${namespace}")), c.Name)
 		g.Expect(strings.Count(text, "\n")).To(BeNumerically("<", 300), c.Name)
+	}
+}
+
+func TestAScriptKillsAStepThatOutlastsItsTime(t *testing.T) {
+	g, dir, sh := NewWithT(t), t.TempDir(), &script.Script{}
+	sh.Function("steps", func() {
+		scenario.Steps{
+			step.Try{ID: "slow", KillAfter: time.Second, Step: shell("sh -c 'echo begun; exec sleep 600'; echo ended")},
+			step.Try{ID: "quick", KillAfter: time.Hour, Step: shell("echo done")},
+		}.Script(sh, &scenario.Env{})
+	})
+	run := exec.CommandContext(t.Context(), "bash", "-euc", sh.String()+"steps; cat slow.ok quick.ok")
+	run.Dir = dir
+	g.Expect(run.Output()).To(BeEquivalentTo("begun\nkilled after 1s\ndone\nfalse\ntrue\n"))
+}
+
+// shell is a step that is only a line of the script.
+type shell string
+
+func (s shell) String() string                            { return string(s) }
+func (s shell) Do(context.Context, *scenario.Env) error   { return errors.ErrUnsupported }
+func (s shell) Script(sh *script.Script, _ *scenario.Env) { sh.Line(string(s)) }
+
+func TestNoBuiltInScriptNeedsAHandBeyondTheMirror(t *testing.T) {
+	for _, c := range suitetest.BuiltIn(t).Cases {
+		limited := slices.ContainsFunc(c.Setup, func(s scenario.Step) bool { _, is := s.(step.LimitPulls); return is })
+		NewWithT(t).Expect(strings.Contains(scriptOf(t, c), "by_hand")).To(Equal(limited), c.Name)
 	}
 }
 

@@ -3,6 +3,7 @@ package step
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -193,13 +194,25 @@ func (s Only) Script(sh *script.Script, env *scenario.Env) {
 	}
 }
 
+const killAfter = `# kill_after SECONDS: kills the latest background job, and all that it started, unless it ends in that time.
+kill_after() {
+  local job=$! end=$((SECONDS + $1))
+  while kill -0 "$job" 2>/dev/null && ((SECONDS <= end)); do sleep 0.2; done
+  ! kill -KILL -- "-$job" 2>/dev/null || echo "killed after $1s"
+  wait "$job"
+}`
+
 // Script keeps the step's result in the files ID.ok and ID.output.
 func (s Try) Script(sh *script.Script, env *scenario.Env) {
 	ok, output := script.Join("./"+s.ID+".ok"), script.Join("./"+s.ID+".output")
-	if s.KillAfter > 0 { // which a script cannot do to a step of several commands
-		sh.Look(fmt.Sprintf("the next step is to be killed after %s", s.KillAfter))
-	}
+	write := func() { scenario.Steps{s.Step}.Script(sh, env) }
 	sh.Line("echo true >" + ok)
-	sh.Block("{", fmt.Sprintf("} >%s 2>&1 || echo false >%s", output, ok), func() { scenario.Steps{s.Step}.Script(sh, env) })
+	if s.KillAfter == 0 {
+		sh.Block("{", fmt.Sprintf("} >%s 2>&1 || echo false >%s", output, ok), write)
+	} else {
+		sh.Use(killAfter)
+		sh.Block("set -m; {", fmt.Sprintf("} >%s 2>&1 </dev/null & set +m", output), write)
+		sh.Line(fmt.Sprintf("kill_after %.0f >>%s || echo false >%s", math.Ceil(s.KillAfter.Seconds()), output, ok))
+	}
 	sh.Line("cat " + output)
 }
