@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -40,41 +39,6 @@ func (c *Client) ReadyPod(ctx context.Context, q Query) (*corev1.Pod, error) {
 	}
 	newest := slices.MaxFunc(pods, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 	return &newest, nil
-}
-
-// HasRun reports whether a container has started at least once, and so has a log.
-func HasRun(status corev1.ContainerStatus) bool {
-	return status.State.Waiting == nil || status.LastTerminationState.Terminated != nil
-}
-
-const longestLogLine = 1 << 20
-
-// LogLine is a line of a container's log.
-type LogLine struct{ Stamp, Text string }
-
-// FindInLog gives the first line that matches, of those that a container's latest run has written since a moment.
-func (c *Client) FindInLog(ctx context.Context, pod *corev1.Pod, container string, since time.Time, wanted func(string) (bool, error)) (*LogLine, error) {
-	// The API cuts at whole seconds, so the timestamps make the exact cut.
-	options := &corev1.PodLogOptions{Container: container, Timestamps: true, SinceTime: &metav1.Time{Time: since}}
-	stream, err := c.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).Stream(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer stream.Close()
-	scanner := bufio.NewScanner(stream)
-	scanner.Buffer(nil, longestLogLine)
-	for scanner.Scan() {
-		stamp, line, _ := strings.Cut(scanner.Text(), " ")
-		if at, err := time.Parse(time.RFC3339Nano, stamp); err != nil || at.Before(since) {
-			continue
-		}
-		if found, err := wanted(line); err != nil {
-			return nil, err
-		} else if found {
-			return &LogLine{stamp, line}, nil
-		}
-	}
-	return nil, scanner.Err()
 }
 
 // Exec runs a command in a container. The error is for a command that could not be run, not for one that failed.

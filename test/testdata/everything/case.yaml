@@ -21,6 +21,7 @@ setup:
   - install: {values: values.yaml}
   - createPullSecret: pull
   - apply: exported.yaml
+  - apply: restarted.yaml
   - apply: {file: more, namespace: site, serverSide: true}
   - delete: {file: more/doomed.yaml, namespace: site}
   - kubectl: [apply, -k, overlay]
@@ -73,6 +74,9 @@ setup:
       - event: {namespace: site, kind: Pod, reason: Started}
       - log: {namespace: site, selector: app=site, container: site}
         where: log.line == "greeting is hello"
+      - object: {kind: Pod, name: restarted}
+        where: object.status.containerStatuses[0].restartCount == 1 && object.status.containerStatuses[0].ready
+      - log: {pod: restarted, matches: first run}
       - exec: {namespace: site, selector: app=site, command: [sh, -c, "cat /tmp/count; false"]}
         where: '!exec.ok && exec.output == "x\nx"'
       - canI: {account: "site:default", verb: get, resource: secrets, namespace: site}
