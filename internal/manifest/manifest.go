@@ -2,9 +2,12 @@
 package manifest
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
@@ -41,39 +44,30 @@ func (s Set) Kustomization(folder string) ([]byte, error) {
 	return yaml.Marshal(top)
 }
 
-// Render gives the manifests as one YAML stream. A plain set is given as it is.
-func (s Set) Render() ([]byte, error) {
+// Render gives the manifests as one YAML stream. A plain set is given as it is. Any other is laid out in a folder below scratch,
+// since kustomize's file system in memory refuses names such as `release-1.21+`.
+func (s Set) Render(scratch string) ([]byte, error) {
 	if s.Plain() {
 		return fs.ReadFile(s.Files, s.Resources[0])
 	}
 
 	const upstream = "upstream"
-	memory := filesys.MakeFsInMemory()
-	err := fs.WalkDir(s.Files, ".", func(name string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() {
-			return err
-		}
-		data, err := fs.ReadFile(s.Files, name)
-		if err != nil {
-			return err
-		}
-		return memory.WriteFile(path.Join("/", upstream, name), data)
-	})
+	top, err := s.Kustomization(upstream)
 	if err != nil {
 		return nil, err
 	}
-
-	data, err := s.Kustomization(upstream)
+	dir, err := os.MkdirTemp(scratch, "kustomize-")
 	if err != nil {
 		return nil, err
 	}
-	if err := memory.WriteFile("/kustomization.yaml", data); err != nil {
+	defer os.RemoveAll(dir)
+	if err := errors.Join(os.CopyFS(filepath.Join(dir, upstream), s.Files), os.WriteFile(filepath.Join(dir, "kustomization.yaml"), top, 0o600)); err != nil {
 		return nil, err
 	}
 
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionLegacy // as the kustomize command does: accounts and CRDs before their users
-	resources, err := krusty.MakeKustomizer(options).Run(memory, "/")
+	resources, err := krusty.MakeKustomizer(options).Run(filesys.MakeFsOnDisk(), dir)
 	if err != nil {
 		return nil, fmt.Errorf("kustomize: %w", err)
 	}

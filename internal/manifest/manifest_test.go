@@ -17,26 +17,26 @@ spec:
 `
 
 var files = fstest.MapFS{
-	"install.yaml":               {Data: []byte(pod)},
-	"base/pod.yaml":              {Data: []byte(pod)},
-	"base/kustomization.yaml":    {Data: []byte("resources: [pod.yaml]")},
-	"overlay/kustomization.yaml": {Data: []byte("namespace: argo\nresources: [../base]")},
+	"install.yaml":                     {Data: []byte(pod)},
+	"base/pod.yaml":                    {Data: []byte(pod)},
+	"base/kustomization.yaml":          {Data: []byte("resources: [pod.yaml]")},
+	"overlay 1.21+/kustomization.yaml": {Data: []byte("namespace: argo\nresources: [../base]")},
 }
 
 func TestRender(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(Set{Files: files, Resources: []string{"install.yaml"}}.Render()).To(BeEquivalentTo(pod))
+	g.Expect(Set{Files: files, Resources: []string{"install.yaml"}}.Render(t.TempDir())).To(BeEquivalentTo(pod))
 
 	g.Expect(Set{
-		Files: files, Resources: []string{"overlay"}, Retag: []string{"example.test/web"}, Tag: "v1.2.3",
+		Files: files, Resources: []string{"overlay 1.21+"}, Retag: []string{"example.test/web"}, Tag: "v1.2.3",
 		Patches: []string{"{apiVersion: v1, kind: Pod, metadata: {name: web, namespace: argo, labels: {a: b}}}"},
-	}.Render()).To(MatchYAML(`{apiVersion: v1, kind: Pod, metadata: {name: web, namespace: argo, labels: {a: b}},
+	}.Render(t.TempDir())).To(MatchYAML(`{apiVersion: v1, kind: Pod, metadata: {name: web, namespace: argo, labels: {a: b}},
 spec: {unknownField: kept, containers: [{name: web, image: "example.test/web:v1.2.3"}]}}`))
 }
 
 func TestAChangeThatMissesIsAnError(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(Set{Files: files, Resources: []string{"install.yaml"}, Patches: []string{"{apiVersion: v1, kind: Pod, metadata: {name: wbe}}"}}.Render()).
+	g.Expect(Set{Files: files, Resources: []string{"install.yaml"}, Patches: []string{"{apiVersion: v1, kind: Pod, metadata: {name: wbe}}"}}.Render(t.TempDir())).
 		Error().To(MatchError(ContainSubstring("wbe")))
-	g.Expect(Set{Files: files, Resources: []string{"absent"}}.Render()).Error().To(MatchError(ContainSubstring("absent")))
+	g.Expect(Set{Files: files, Resources: []string{"absent"}}.Render(t.TempDir())).Error().To(MatchError(ContainSubstring("absent")))
 }

@@ -149,7 +149,7 @@ func (s Install) fromManifests(ctx context.Context, env *scenario.Env, release s
 	if err != nil {
 		return err
 	}
-	rendered, err := set.Render()
+	rendered, err := set.Render(env.Cluster.Dir)
 	if err != nil {
 		return err
 	}
