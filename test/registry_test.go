@@ -34,7 +34,7 @@ func (u *upstream) releaseBuilt() map[string]string {
 	defer func() { u.Expect(s.Close()).To(Succeed()) }()
 	known, err := catalog.Load()
 	u.Expect(err).NotTo(HaveOccurred())
-	items, err := plan.Make(suitetest.BuiltIn(t), known, plan.Selection{Cases: []string{"rollouts-3833"}, Tier: plan.Quick})
+	items, err := plan.Make(suitetest.BuiltIn(u.t), known, plan.Selection{Cases: []string{"rollouts-3833"}, Tier: plan.Quick})
 	u.Expect(err).NotTo(HaveOccurred())
 	job, err := s.Prepare(u.t.Context(), items[0], func(string) {})
 	u.Expect(err).NotTo(HaveOccurred())

@@ -31,7 +31,7 @@ func AddFolders(suite scenario.Suite, known *catalog.Catalog) (scenario.Suite, e
 		}
 	}
 	if err != nil {
-		err = fmt.Errorf("a case in fixtures is invalid:\n%w", err)
+		return scenario.Suite{}, fmt.Errorf("a case in fixtures is invalid:\n%w", err)
 	}
-	return suite, err
+	return suite, nil
 }

@@ -206,7 +206,13 @@ func TestWhatReachesTheNodeIsWarnedOf(t *testing.T) {
 	NewWithT(t).Expect(loaded.Faults.Fatal()).To(BeFalse())
 	NewWithT(t).Expect(strings.Split(said(loaded), "\n")).To(HaveExactElements(
 		HavePrefix("a.yaml:7: warning: hostPath gives"), HavePrefix("a.yaml:8: warning: no image is built for example.invalid/app:1"),
-		HavePrefix("a.yaml:8: warning: privileged gives"), HavePrefix("case.yaml:7: warning: privileged gives"), HavePrefix("case.yaml:7: warning: onNodes runs as root")))
+		HavePrefix("a.yaml:8: warning: privileged gives"), HavePrefix("case.yaml:7: warning: onNodes runs as root"), HavePrefix("case.yaml:7: warning: privileged gives")))
+}
+
+func TestAShellMayHaveVariablesOfItsOwn(t *testing.T) {
+	loaded := load(t, small+`setup: [{kubectl: [exec, a, --, sh, -c, "echo ${file}"]}]`)
+	NewWithT(t).Expect(said(loaded)).To(ContainSubstring(`7: warning: unknown variable "file"`))
+	NewWithT(t).Expect(loaded.Faults.Fatal()).To(BeFalse())
 }
 
 func TestAffectedIsShortForTwoRules(t *testing.T) {
@@ -242,7 +248,7 @@ func TestAChartIsInstalledAsAReleaseWhereverItIsFrom(t *testing.T) {
 
 func TestAWorkerLoadsTheSameCase(t *testing.T) {
 	g, first := NewWithT(t), Open(everything, known(t))
-	g.Expect(said(first)).To(BeEmpty())
+	g.Expect(strings.Split(said(first), "\n")).To(ConsistOf(ContainSubstring("warning: onNodes runs as root")))
 	again := Reload(first.Folder.Source, known(t))
 	g.Expect(again.Case.Digest(again.Folder.Files)).To(Equal(first.Case.Digest(first.Folder.Files)))
 }

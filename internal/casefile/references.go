@@ -113,11 +113,20 @@ func (l *loader) chartFolder(line int, name string) []string {
 
 // uses checks, once every step has been read, that the variables in some texts are set by one.
 func (l *loader) uses(line int, texts ...string) {
+	l.forUnset(texts, func(err error) { l.faults.add(line, "%v; capture it in a step", err) })
+}
+
+// mayUse is uses for texts that a shell may read, which has variables of its own.
+func (l *loader) mayUse(line int, texts ...string) {
+	l.forUnset(texts, func(err error) { l.faults.warn(line, "%v; if it is not meant for a shell, capture it in a step", err) })
+}
+
+func (l *loader) forUnset(texts []string, report func(error)) {
 	l.later = append(l.later, func() {
 		known := append(slices.Clip(l.variables), "version")
 		for _, match := range variable.FindAllStringSubmatch(strings.Join(texts, " "), -1) {
 			if !slices.Contains(known, match[1]) {
-				l.faults.warn(line, "%v; if it is not meant for a pod's shell, capture it in a step", suggest.Unknown("variable", match[1], known))
+				report(suggest.Unknown("variable", match[1], known))
 			}
 		}
 	})

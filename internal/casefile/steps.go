@@ -54,7 +54,7 @@ func (l *loader) action(e stepEntry) scenario.Step {
 	case len(e.Wait) > 0:
 		return step.Wait(l.checks(e.Wait)...).UpTo(e.Timeout)
 	case e.OnNodes != "":
-		l.uses(e.of("onNodes"), e.OnNodes)
+		l.mayUse(e.of("onNodes"), e.OnNodes)
 		l.faults.warn(e.of("onNodes"), "onNodes runs as root in a kind node, which is a privileged container of your machine; run this only if you trust it")
 		return step.OnNodes(e.OnNodes)
 	case e.LimitPulls != nil:
@@ -168,7 +168,7 @@ func (l *loader) kubectl(line int, args []string) scenario.Step {
 	if args[0] == "kubectl" {
 		l.faults.add(line, "the list has only kubectl's arguments; take the first word out")
 	}
-	l.uses(line, args...)
+	l.mayUse(line, args...)
 	for _, arg := range args {
 		l.inspect(FileName, line, strings.ReplaceAll(arg, "\n", " "))
 		if args[0] == "debug" && strings.HasPrefix(arg, "node") {
