@@ -10,6 +10,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/action"
 	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/kube"
 	"helm.sh/helm/v3/pkg/release"
 	"helm.sh/helm/v3/pkg/storage/driver"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -86,12 +87,13 @@ func (r Release) Rollback(ctx context.Context, wait time.Duration) error {
 	return abandonable(ctx, func() error { return rollback.Run(r.Name) })
 }
 
-// Uninstall does what `helm uninstall` does.
-func (r Release) Uninstall(ctx context.Context, timeout time.Duration, noHooks bool) error {
+// Uninstall does what `helm uninstall` does. A timeout below DefaultTimeout ends the wait for a hook only if that is hopeless.
+func (r Release) Uninstall(ctx context.Context, timeout time.Duration, noHooks bool, hopeless func() bool) error {
 	config, err := r.configuration()
 	if err != nil {
 		return err
 	}
+	config.KubeClient = patientClient{config.KubeClient.(*kube.Client), hopeless}
 	uninstall := action.NewUninstall(config)
 	uninstall.Timeout, uninstall.DisableHooks, uninstall.DeletionPropagation = timeout, noHooks, "background"
 	return abandonable(ctx, func() error {

@@ -3,14 +3,11 @@ package step
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kuberepro/kuberepro/internal/helm"
 	"github.com/kuberepro/kuberepro/internal/kube"
 	"github.com/kuberepro/kuberepro/internal/scenario"
 )
@@ -38,18 +35,13 @@ func (s Uninstall) Validate() error {
 	return nil
 }
 
-// Do uninstalls. A timeout shorter than Helm's own stands for that one only if a hook is seen to be
-// failing. Otherwise the host was just slow, and that says nothing about the chart.
+// Do uninstalls. A timeout shorter than Helm's own stands for that one only once a hook is seen to be
+// failing. Until then the host may just be slow, which says nothing about the chart.
 func (s Uninstall) Do(ctx context.Context, env *scenario.Env) error {
-	err := s.Release.in(ctx, env).Uninstall(ctx, s.Timeout, s.NoHooks)
-	if err == nil || s.Timeout >= helm.DefaultTimeout || !strings.Contains(err.Error(), "timed out") {
-		return err
-	}
-	hooks, errPods := env.Cluster.Kube.Pods(ctx, kube.Query{Namespace: s.Release.Namespace, Selector: "job-name"})
-	if slices.ContainsFunc(hooks, failing) {
-		return err
-	}
-	return harnessError{errors.Join(fmt.Errorf("no hook was failing when the shortened timeout of %s ran out; is the host too busy?", s.Timeout), errPods)}
+	return s.Release.in(ctx, env).Uninstall(ctx, s.Timeout, s.NoHooks, func() bool {
+		hooks, _ := env.Cluster.Kube.Pods(ctx, kube.Query{Namespace: s.Release.Namespace, Selector: "job-name"}) // unseen is not failing
+		return ctx.Err() != nil || slices.ContainsFunc(hooks, failing)
+	})
 }
 
 func failing(pod corev1.Pod) bool {

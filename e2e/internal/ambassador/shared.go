@@ -36,7 +36,7 @@ var (
 
 // Tunings are those of Release and Uninstall.
 var Tunings = []model.Substitution{
-	{Kind: model.Tuning, Detail: "Helm waits 60 s for a hook, not 5 minutes"},
+	{Kind: model.Tuning, Detail: "Helm waits 60 s for a hook that is failing, not 5 minutes"},
 	{Kind: model.Tuning, Detail: "the release has no replicas, since the proxy has no part in the uninstall"},
 }
 

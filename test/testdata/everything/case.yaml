@@ -37,10 +37,10 @@ setup:
   - helm: {install: killed, chart: chart, values: never-ready.yaml, wait: true}
     killAfter: 3s
     id: killed
-  - helm: {install: gone, chart: chart, namespace: gone}
+  - helm: {install: gone, chart: chart, namespace: gone, values: slow-hook.yaml}
   - helm: {upgrade: gone, chart: chart, namespace: gone, values: never-ready.yaml}
   - helm: {rollback: gone, namespace: gone, wait: true, timeout: 1m}
-  - helm: {uninstall: gone, namespace: gone}
+  - helm: {uninstall: gone, namespace: gone, timeout: 1s} # which is no reason to give up on a hook that is not failing
   - kubectl: [wait, configmap/flag, --for=delete, --timeout=1h]
     killAfter: 1s
     id: waited

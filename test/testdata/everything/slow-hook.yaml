@@ -1,0 +1,1 @@
+slowHook: true
