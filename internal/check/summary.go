@@ -16,6 +16,7 @@ type status struct {
 	Conditions            []struct{ Type, Status, Reason, Message string }
 	InitContainerStatuses []corev1.ContainerStatus
 	ContainerStatuses     []corev1.ContainerStatus
+	OperationState        struct{ Phase, Message string } // Argo CD says only here why a sync failed
 }
 
 // summarize gives the telling parts of an object's status. It reads nothing else, so never a Secret's data.
@@ -34,6 +35,9 @@ func summarize(object unstructured.Unstructured) string {
 		if condition.Message != "" && (len(s.ContainerStatuses) == 0 || condition.Type == string(corev1.PodScheduled)) {
 			parts = append(parts, cmp.Or(condition.Reason, condition.Type)+": "+condition.Message)
 		}
+	}
+	if operation := s.OperationState; operation.Message != "" {
+		parts = append(parts, "operation "+operation.Phase+": "+operation.Message)
 	}
 	if parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" }); len(parts) == 0 {
 		return ""

@@ -42,6 +42,8 @@ func TestASummaryHasTheStatusAndNoData(t *testing.T) {
 	g.Expect(summarize(object(t, `{"kind": "Secret", "data": {"password": "aHVudGVyMg=="}}`))).To(BeEmpty())
 	g.Expect(summarize(object(t, `{"kind": "Pod", "status": {"phase": "Pending",
 		"containerStatuses": [{"name": "web", "state": {"waiting": {"message": "no\nsecret"}}}]}}`))).To(Equal(" [Pending | web waits: no secret]"))
+	g.Expect(summarize(object(t, `{"kind": "Application", "status": {
+		"operationState": {"phase": "Error", "message": "no such project"}}}`))).To(Equal(" [operation Error: no such project]"))
 }
 
 func TestAStepCountsOnlyUntilTheNextMark(t *testing.T) {
