@@ -35,6 +35,12 @@ func TestSymptomThatClearsIsNotReproduced(t *testing.T) {
 	g.Expect(f.results.Cells[0].Verdict).To(Equal(model.NotAffected))
 }
 
+// Its timeout runs out before the hook's pod can have started, as a longer one does on a starved host.
+func TestAHookThatIsOnlySlowIsNoSymptom(t *testing.T) {
+	g := withClusters(t)
+	g.Expect(run(t, "hurried-uninstall").results.Cells).To(ConsistOf(HaveField("Verdict", model.NotAffected)))
+}
+
 func TestEachFixGetsItsOwnOutcome(t *testing.T) {
 	g := withClusters(t)
 	f := run(t, "fixes")
@@ -50,11 +56,10 @@ func TestEachFixGetsItsOwnOutcome(t *testing.T) {
 // In each of these the symptom seems to show, so a careless harness would give a verdict.
 func TestTroubleIsAnErrorAndNeverAReproduction(t *testing.T) {
 	for name, reason := range map[string]string{
-		"missing-image":     "registry.example.invalid/no/such-image:1.0",
-		"forbidden-pull":    "never-loaded:1.0",
-		"blind-checks":      "the checks do not tell the states apart",
-		"hurried-uninstall": "no hook was failing",
-		"broken-probe":      "kind Misspelt",
+		"missing-image":  "registry.example.invalid/no/such-image:1.0",
+		"forbidden-pull": "never-loaded:1.0",
+		"blind-checks":   "the checks do not tell the states apart",
+		"broken-probe":   "kind Misspelt",
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := withClusters(t)
