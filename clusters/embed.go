@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed *.yaml *.sh all:addons all:agnhost all:node all:pins all:profiles all:seal all:stand-ins all:tuned
 var FS embed.FS
+
+// TemplateScript is run in nodes by internal/cluster.
+//
+//go:embed tuned/template.sh
+var TemplateScript string

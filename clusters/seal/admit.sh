@@ -4,6 +4,7 @@
 set -euo pipefail
 
 tar --extract --touch --directory=/
+touch /kuberepro/received
 bash /kuberepro/seal.sh
 if ! systemctl is-active --quiet kuberepro-seal; then
   echo "the seal did not come up at the node's boot: $(journalctl --unit=kuberepro-seal --output=cat --lines=3)" >&2

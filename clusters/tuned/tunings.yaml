@@ -90,3 +90,28 @@
         extraArgs: {authentication-skip-lookup: "true"}
   mounts:
     /kuberepro/kubeadm: kubeadm.sh
+
+# internal/cluster/template has the details. A cluster whose kind configuration patches kubeadm does not get this.
+- about: >-
+    the control plane starts from a copy of one that kubeadm initialized up to 30 days ago, with its keys and the
+    objects of a new cluster; the API server calls etcd without TLS, and CoreDNS's first pods call the API server directly
+  fromTemplate: true
+  patches:
+    # A restarted etcd would wait a second to elect itself. The API server opens a connection to it for each resource.
+    # The controller manager and the scheduler would each make RSA keys.
+    - |
+      kind: ClusterConfiguration
+      etcd:
+        local:
+          extraArgs:
+            heartbeat-interval: "10"
+            election-timeout: "100"
+            listen-client-urls: https://0.0.0.0:2379,http://127.0.0.1:2378
+      apiServer: {extraArgs: {etcd-servers: "http://127.0.0.1:2378"}}
+      controllerManager:
+        extraArgs: &certificate
+          tls-cert-file: /etc/kubernetes/pki/apiserver.crt
+          tls-private-key-file: /etc/kubernetes/pki/apiserver.key
+      scheduler:
+        extraArgs: *certificate
+        extraVolumes: [{name: pki, hostPath: /etc/kubernetes/pki, mountPath: /etc/kubernetes/pki, readOnly: true}]

@@ -9,7 +9,6 @@ import (
 	"net/netip"
 	"regexp"
 	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -44,28 +43,33 @@ func nodeNames(cluster string, config *v1alpha4.Cluster) (names []string) {
 
 // admitNodes runs beside kind, whose kubeadm waits for it. It connects each node to the mirror, gives it the cluster's
 // own files, and proves its seal.
-func (c *Cluster) admitNodes(ctx context.Context, nodes []string, own files) error {
-	addresses := make([]netip.Addr, len(nodes))
+func (c *Cluster) admitNodes(ctx context.Context, own files) error {
+	c.addresses = make([]netip.Addr, len(c.nodes))
+	var serving errgroup.Group
 	booting, bootCtx := errgroup.WithContext(ctx)
-	for i, node := range nodes {
+	for i, node := range c.nodes {
 		booting.Go(func() (err error) {
 			if err := c.waitForBoot(bootCtx, node); err != nil {
 				return err
 			}
-			booting.Go(func() error { return c.serveMirror(bootCtx, node) })
-			addresses[i], err = c.addressOf(bootCtx, node)
+			serving.Go(func() error { return c.serveMirror(ctx, node) })
+			c.addresses[i], err = c.addressOf(bootCtx, node)
 			return err
 		})
 	}
 	if err := booting.Wait(); err != nil {
 		return err
 	}
+	close(c.booted)
+	if err := serving.Wait(); err != nil {
+		return err
+	}
 
-	for i, node := range nodes {
-		own["/kuberepro/nodes"] += fmt.Sprintln(node, addresses[i])
+	for i, node := range c.nodes {
+		own["/kuberepro/nodes"] += fmt.Sprintln(node, c.addresses[i])
 	}
 	var admitting errgroup.Group
-	for _, node := range nodes {
+	for _, node := range c.nodes {
 		admitting.Go(func() error {
 			if err := c.feed(ctx, node, own, "bash", "/kuberepro/admit.sh"); err != nil {
 				return fmt.Errorf("the node %s cannot be sealed: %w", node, err)
@@ -98,15 +102,16 @@ func (c *Cluster) waitForBoot(ctx context.Context, node string) error {
 }
 
 func (c *Cluster) addressOf(ctx context.Context, node string) (netip.Addr, error) {
-	shown, err := c.OnNode(ctx, node, nil, "ip", "-4", "-brief", "address", "show", "dev", "eth0")
+	const format = "{{range .NetworkSettings.Networks}}{{.IPAddress}}{{end}}" // kind gives a node one network
+	shown, err := c.spec.Engine.Run(ctx, "inspect", "--format", format, node)
 	if err != nil {
 		return netip.Addr{}, err
 	}
-	prefix, err := netip.ParsePrefix(shown[strings.LastIndex(shown, " ")+1:])
+	address, err := netip.ParseAddr(shown)
 	if err != nil {
-		return netip.Addr{}, fmt.Errorf("the node %s has no IPv4 address: %s", node, shown)
+		return netip.Addr{}, fmt.Errorf("the node %s has no IPv4 address: %q", node, shown)
 	}
-	return prefix.Addr(), nil
+	return address, nil
 }
 
 // serveMirror has the mirror answer inside a node, until the cluster is destroyed.

@@ -8,20 +8,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/e2e-framework/klient/wait"
+	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
 	kind "sigs.k8s.io/kind/pkg/cluster"
 
 	"github.com/kuberepro/kuberepro/internal/cluster/addon"
 	"github.com/kuberepro/kuberepro/internal/cluster/engine"
 	"github.com/kuberepro/kuberepro/internal/cluster/kube"
 	"github.com/kuberepro/kuberepro/internal/cluster/mirror"
+	"github.com/kuberepro/kuberepro/internal/cluster/template"
 )
 
 const (
@@ -53,10 +57,13 @@ type Cluster struct {
 	request Request
 
 	created bool
-	size    int // in nodes
 	config  *rest.Config
 	kube    *kube.Client
 	servers []io.Closer
+
+	nodes     []string
+	addresses []netip.Addr  // of the nodes; set before booted is closed
+	booted    chan struct{} // closed once every node can be entered
 
 	laterMirror atomic.Pointer[mirror.Mirror] // replaces the spec's once the cluster is reused
 	mirrorAlive context.Context               // ends when a node loses the mirror
@@ -74,6 +81,15 @@ func New(spec Spec) *Cluster { return &Cluster{spec: spec} }
 
 // boot returns once the cluster can run a pod that resolves names.
 func (c *Cluster) boot(life context.Context) error {
+	from, err := c.ensureTemplate(life)
+	if err != nil {
+		return err
+	}
+	return c.bootFrom(life, from)
+}
+
+// bootFrom starts the control plane from a template, or with nil has kubeadm initialize it.
+func (c *Cluster) bootFrom(life context.Context, from *template.Template) error {
 	tooSlow := fmt.Errorf("the cluster was not ready after %s", createTimeout)
 	showProxies := hideProxies()
 	defer showProxies()
@@ -86,27 +102,21 @@ func (c *Cluster) boot(life context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.size = len(config.Nodes)
 	go c.monitor(life, c.checkHost)
-	provider, err := kindProvider(c.spec.Engine)
-	if err != nil {
-		return err
-	}
 
 	created := make(chan error, 1)
-	go func() {
-		created <- provider.Create(c.spec.Name,
-			kind.CreateWithV1Alpha4Config(config),
-			kind.CreateWithNodeImage(c.spec.NodeImage),
-			kind.CreateWithKubeconfigPath(c.GetKubeconfig()),
-			kind.CreateWithRetain(true))
-	}()
+	go func() { created <- c.createNodes(ctx, config, from) }()
 	if err := c.waitForKind(ctx, created); err != nil {
 		return err
 	}
 	showProxies()
 	if err := c.connect(ctx); err != nil {
 		return err
+	}
+	if from != nil {
+		if err := c.completeFrom(ctx, from); err != nil {
+			return err
+		}
 	}
 	go c.monitor(life, c.checkAPIServer)
 	for _, program := range c.spec.Addons {
@@ -115,6 +125,38 @@ func (c *Cluster) boot(life context.Context) error {
 		}
 	}
 	return c.waitUntilUsable(ctx)
+}
+
+// createNodes returns once the cluster has a kubeconfig.
+func (c *Cluster) createNodes(ctx context.Context, config *v1alpha4.Cluster, from *template.Template) error {
+	provider, err := kindProvider(c.spec.Engine)
+	if err != nil {
+		return err
+	}
+	restartsContainerd := len(config.ContainerdConfigPatches)+len(config.ContainerdConfigPatchesJSON6902) > 0
+	create := sync.OnceValue(func() error {
+		return provider.Create(c.spec.Name,
+			kind.CreateWithV1Alpha4Config(config),
+			kind.CreateWithNodeImage(c.spec.NodeImage),
+			kind.CreateWithKubeconfigPath(c.GetKubeconfig()),
+			kind.CreateWithStopBeforeSettingUpKubernetes(from != nil),
+			kind.CreateWithRetain(true))
+	})
+	if from == nil {
+		return create()
+	}
+	// kind goes on to write kubeadm's configuration, which only workers need.
+	starting, ctx := errgroup.WithContext(ctx)
+	starting.Go(create)
+	starting.Go(func() error {
+		if restartsContainerd {
+			if err := create(); err != nil {
+				return err
+			}
+		}
+		return c.startFrom(ctx, from)
+	})
+	return starting.Wait()
 }
 
 // waitForKind waits for kind, which takes no context. The only way to stop it is to kill its nodes.
@@ -137,13 +179,16 @@ func (c *Cluster) waitForKind(ctx context.Context, created <-chan error) error {
 
 // remove deletes the nodes, stops serving them, and removes the cluster's folder.
 func (c *Cluster) remove() error {
-	if c.stopMirror != nil {
-		defer c.stopMirror(errors.New("the cluster was deleted"))
-	}
 	err := Delete(c.spec.Engine, c.spec.Name)
-	for _, server := range c.servers {
-		err = errors.Join(err, server.Close())
-	}
-	c.servers = nil
+	c.stopServing()
 	return errors.Join(err, os.RemoveAll(c.spec.Dir))
+}
+
+func (c *Cluster) stopServing() {
+	for _, server := range c.servers {
+		_ = server.Close() // A listener has nothing to lose.
+	}
+	if c.servers = nil; c.stopMirror != nil {
+		c.stopMirror(errors.New("the cluster was deleted"))
+	}
 }

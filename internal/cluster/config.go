@@ -19,15 +19,21 @@ func (c *Cluster) Stage(ctx context.Context) ([]byte, error) {
 	return yaml.Marshal(config)
 }
 
-// stage makes the cluster's folder, starts to wait for its nodes, and returns the profile with its tunings.
-func (c *Cluster) stage(ctx context.Context, fail func(error)) (*v1alpha4.Cluster, error) {
+// configure returns the profile with its tunings, and the files that the tunings put into the nodes.
+func (c *Cluster) configure() (*v1alpha4.Cluster, files, error) {
 	config, err := loadProfile(c.spec.Profile, c.spec.Official)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	config.KubeadmConfigPatches = slices.Concat(c.spec.Patches, config.KubeadmConfigPatches)
 	own := files{}
-	if err := c.applyTunings(config, own); err != nil {
+	return config, own, c.applyTunings(config, own)
+}
+
+// stage makes the cluster's folder, starts to wait for its nodes, and returns kind's configuration.
+func (c *Cluster) stage(ctx context.Context, fail func(error)) (*v1alpha4.Cluster, error) {
+	config, own, err := c.configure()
+	if err != nil {
 		return nil, err
 	}
 	if err := os.Mkdir(c.spec.Dir, 0o700); err != nil {
@@ -36,9 +42,9 @@ func (c *Cluster) stage(ctx context.Context, fail func(error)) (*v1alpha4.Cluste
 	c.mirrorAlive, c.stopMirror = context.WithCancelCause(context.WithoutCancel(ctx))
 	ctx, stop := context.WithCancel(ctx)
 	context.AfterFunc(c.mirrorAlive, stop)
-	nodes := nodeNames(c.spec.Name, config)
+	c.nodes, c.booted = nodeNames(c.spec.Name, config), make(chan struct{})
 	go func() {
-		if err := c.admitNodes(ctx, nodes, own); err != nil {
+		if err := c.admitNodes(ctx, own); err != nil {
 			fail(err)
 		}
 	}()

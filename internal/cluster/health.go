@@ -98,8 +98,8 @@ func (c *Cluster) checkNodes(ctx context.Context, expectAll bool) error {
 			return err
 		}
 	}
-	if expectAll && found < c.size {
-		return LostError{fmt.Sprintf("a node is not running: the engine has %d of %d", found, c.size)}
+	if expectAll && found < len(c.nodes) {
+		return LostError{fmt.Sprintf("a node is not running: the engine has %d of %d", found, len(c.nodes))}
 	}
 	return nil
 }

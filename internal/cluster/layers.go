@@ -14,6 +14,9 @@ import (
 	"github.com/kuberepro/kuberepro/internal/cluster/engine"
 )
 
+// layerList is the file of a node that has SharedLayers.List.
+const layerList = "/kuberepro/layers"
+
 // SharedLayers describes layers that are already unpacked, so that a cluster's nodes can mount them.
 type SharedLayers struct {
 	Dir  string `json:"dir"`  // on the engine's host

@@ -86,3 +86,14 @@ func loadProfile(text string, official bool) (*v1alpha4.Cluster, error) {
 	}
 	return config, nil
 }
+
+// patchesKubeadm reports whether a valid kind configuration has patches for kubeadm.
+func patchesKubeadm(text string) bool {
+	var config v1alpha4.Cluster
+	_ = yaml.Unmarshal([]byte(text), &config)
+	patches := len(config.KubeadmConfigPatches) + len(config.KubeadmConfigPatchesJSON6902)
+	for _, node := range config.Nodes {
+		patches += len(node.KubeadmConfigPatches) + len(node.KubeadmConfigPatchesJSON6902)
+	}
+	return patches > 0
+}

@@ -21,8 +21,8 @@ func (c *Cluster) checkUsable(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if ready < c.size {
-		return fmt.Errorf("%d of %d nodes have joined", ready, c.size)
+	if ready < len(c.nodes) {
+		return fmt.Errorf("%d of %d nodes have joined", ready, len(c.nodes))
 	}
 	pending, err := c.kube.PendingRollouts(ctx, metav1.NamespaceSystem)
 	if err != nil {

@@ -23,6 +23,8 @@ type Tuning struct {
 	Mounts       map[string]string `json:"mounts"`
 	SharesLayers bool              `json:"sharesLayers"`
 	Layers       *SharedLayers     `json:"layers,omitempty"` // set with SharesLayers, once they are unpacked
+	FromTemplate bool              `json:"fromTemplate"`
+	Cache        string            `json:"cache,omitempty"` // set with FromTemplate, to the cache's folder
 }
 
 // Traits are what decides a cluster's tunings.
@@ -31,6 +33,7 @@ type Traits struct {
 	Official   bool // as in Spec
 	Stock      bool // it gets no tuning for speed
 	CgroupV1   bool
+	Profile    string // as in Spec
 }
 
 // TuningsFor lists the tunings of a cluster.
@@ -44,6 +47,8 @@ func TuningsFor(traits Traits) ([]Tuning, error) {
 		wanted := !traits.Stock
 		if t.ForCgroupV1 {
 			wanted = traits.CgroupV1
+		} else if t.FromTemplate && patchesKubeadm(traits.Profile) {
+			wanted = false // A patch may move or rename what a template is made of.
 		}
 		return !wanted || (traits.Official && t.BuiltOnly) || !semver.Satisfies(traits.Kubernetes, t.Kubernetes)
 	}), nil
@@ -73,7 +78,7 @@ func (c *Cluster) applyTunings(config *v1alpha4.Cluster, own files) error {
 			own[target] = string(data)
 		}
 		if layers := tuning.Layers; layers != nil {
-			own["/kuberepro/layers"] = layers.List
+			own[layerList] = layers.List
 			volume := v1alpha4.Mount{HostPath: layers.Dir, ContainerPath: "/kuberepro-layers", Readonly: true}
 			for i := range config.Nodes {
 				config.Nodes[i].ExtraMounts = append(config.Nodes[i].ExtraMounts, volume)

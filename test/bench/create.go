@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"time"
@@ -74,11 +73,7 @@ func (b *bench) createOurs(ctx context.Context, item plan.Item) (float64, error)
 	if err != nil {
 		return 0, err
 	}
-	name := job.Prefix + "-1"
-	c := cluster.New(cluster.Spec{
-		Name: name, Dir: filepath.Join(job.StateDir, name), Engine: job.Engine, NodeImage: job.NodeImage,
-		Tunings: job.Tunings, Mirror: images,
-	})
+	c := cluster.New(job.ClusterSpec(1, item.Definition.ClusterConfig(), images))
 	seconds, err := untilResolved(func() (string, error) {
 		if _, err := c.Create(ctx); err != nil {
 			return "", err

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
@@ -157,13 +156,19 @@ func (s *Session) Prepare(ctx context.Context, item plan.Item, progress func(doi
 		// kubeadm would carry a tuning over to releases that it is not meant for.
 		Stock:    s.stock || item.Definition.Stock || len(supplies.Upgrades) > 0,
 		CgroupV1: s.Engine.Cgroups == "1",
+		Profile:  item.Definition.ClusterConfig(),
 	})
 	if err != nil {
 		return Prepared{}, err
 	}
-	if i := slices.IndexFunc(tunings, func(t cluster.Tuning) bool { return t.SharesLayers }); i >= 0 {
-		if tunings[i].Layers, err = s.layers.Share(ctx, nodeImage, supplies.Images, progress); err != nil {
-			return Prepared{}, err
+	for i, tuning := range tunings {
+		if tuning.FromTemplate {
+			tunings[i].Cache = s.CacheDir()
+		}
+		if tuning.SharesLayers {
+			if tunings[i].Layers, err = s.layers.Share(ctx, nodeImage, supplies.Images, progress); err != nil {
+				return Prepared{}, err
+			}
 		}
 	}
 	s.prepared++
