@@ -49,7 +49,8 @@ start) # with the template's files as its input
   await listens 2379
   await listens 6443
   # The kubelet has been refused, and would sit out its back-offs. The API server now keeps it waiting instead.
-  systemctl restart kubelet
+  # Before 1.24 a kubelet takes longer than that to start, looking for Docker.
+  [[ $(</kind/version) == v1.2[1-3].* ]] || systemctl restart kubelet
   ;;
 start-controllers) # They would give up on an API server that is slow to start.
   mv $later/* $manifests
