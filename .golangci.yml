@@ -40,7 +40,7 @@ linters:
             - "**/internal/judge/**"
             - "!$test"
           list-mode: strict
-          allow: [cmp, fmt, strings, time, github.com/kuberepro/kuberepro/pkg/result, github.com/kuberepro/kuberepro/pkg/scenario]
+          allow: [cmp, fmt, math, strings, time, github.com/kuberepro/kuberepro/pkg/result, github.com/kuberepro/kuberepro/pkg/scenario]
         reports-come-from-results-alone:
           files:
             - "**/internal/report/**"

@@ -94,7 +94,8 @@
 # internal/cluster/template has the details. A cluster whose kind configuration patches kubeadm does not get this.
 - about: >-
     the control plane starts from a copy of one that kubeadm initialized up to 30 days ago, with its keys and the
-    objects of a new cluster; the API server calls etcd without TLS, and CoreDNS's first pods call the API server directly
+    objects of a new cluster; its static pods have GOGC=300 and are probed every 10 s, the API server calls etcd without
+    TLS, and the first pods of CoreDNS call the API server by its own address
   fromTemplate: true
   patches:
     # A restarted etcd would wait a second to elect itself. The API server opens a connection to it for each resource.

@@ -23,7 +23,7 @@ import (
 )
 
 // templateFormat changes whenever a template that is already in a cache would no longer do.
-const templateFormat = "1"
+const templateFormat = "2"
 
 // ensureTemplate returns the template that the cluster starts from, or nil if no tuning gives it one. If the cache has
 // none, it is taken from a cluster that kubeadm initializes.

@@ -42,10 +42,10 @@ func (b *Bundle) Dump(interrupt context.Context, folder string, c Subject) {
 	defer context.AfterFunc(interrupt, func() { time.AfterFunc(dumpGrace, cancel) })()
 
 	// Node logs come through the container engine, so they are collected even if the API server hangs.
-	var nodes sync.WaitGroup
-	defer nodes.Wait()
+	var parts sync.WaitGroup
+	defer parts.Wait()
 	if c.Failed {
-		nodes.Go(func() { b.nodeLogs(ctx, folder, c) })
+		parts.Go(func() { b.nodeLogs(ctx, folder, c) })
 	}
 	if c.Kube() == nil {
 		return
@@ -62,12 +62,18 @@ func (b *Bundle) Dump(interrupt context.Context, folder string, c Subject) {
 	}
 	b.Write(path.Join(folder, "objects.yaml"), strings.Join(shown, "---\n")+failureNote(err))
 
-	text, err := c.Kubectl(ctx, nil, "get", "pods", "--all-namespaces", "--output=wide")
-	b.Write(path.Join(folder, "pods.txt"), text+failureNote(err))
-	text, err = events(ctx, c.Kube())
-	b.Log(path.Join(folder, "events.txt"), strings.NewReader(text+failureNote(err)))
-	text, err = helm.History(ctx, c.Kube())
-	b.Write(path.Join(folder, "helm-history.txt"), text+failureNote(err))
+	parts.Go(func() {
+		text, err := c.Kubectl(ctx, nil, "get", "pods", "--all-namespaces", "--output=wide")
+		b.Write(path.Join(folder, "pods.txt"), text+failureNote(err))
+	})
+	parts.Go(func() {
+		text, err := events(ctx, c.Kube())
+		b.Log(path.Join(folder, "events.txt"), strings.NewReader(text+failureNote(err)))
+	})
+	parts.Go(func() {
+		text, err := helm.History(ctx, c.Kube())
+		b.Write(path.Join(folder, "helm-history.txt"), text+failureNote(err))
+	})
 	b.podLogs(ctx, folder, c)
 }
 

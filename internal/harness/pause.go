@@ -13,9 +13,12 @@ const (
 
 // Pause waits for the next look at the cluster: a second, or less if a pod changes.
 // If the context ends first, it returns the cause.
-func (e *Env) Pause(ctx context.Context) error {
-	changes := e.Changes
-	for timer := time.NewTimer(longestPause); ; {
+func (e *Env) Pause(ctx context.Context) error { return e.PauseAtMost(ctx, longestPause) }
+
+// PauseAtMost is Pause for a caller with something due.
+func (e *Env) PauseAtMost(ctx context.Context, limit time.Duration) error {
+	changes, end := e.Changes, time.Now().Add(min(limit, longestPause))
+	for timer := time.NewTimer(time.Until(end)); ; {
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
@@ -23,7 +26,7 @@ func (e *Env) Pause(ctx context.Context) error {
 			return nil
 		case <-changes:
 			changes = nil
-			timer.Reset(reaction)
+			timer.Reset(min(reaction, time.Until(end)))
 		}
 	}
 }

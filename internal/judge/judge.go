@@ -3,6 +3,7 @@
 package judge
 
 import (
+	"math"
 	"time"
 
 	"github.com/kuberepro/kuberepro/pkg/result"
@@ -100,6 +101,19 @@ func (j *Judge) Observe(r Round) (Decision, bool) {
 	}
 	j.overtime = expired
 	return Decision{}, false
+}
+
+// Due returns the next time after now at which a round that saw nothing new might be decided, so that the caller need
+// not look later than that.
+func (j *Judge) Due(now time.Duration) time.Duration {
+	due := time.Duration(math.MaxInt64)
+	held := max(j.current.since, j.started) + j.timing.Hold
+	for _, at := range []time.Duration{j.timing.Settle, held, j.rolledOut + j.timing.Within, j.deadline} {
+		if at > now {
+			due = min(due, at)
+		}
+	}
+	return due
 }
 
 func stateOf(r Round) state {

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/kubectl/pkg/polymorphichelpers"
 )
@@ -26,27 +29,65 @@ type Workload struct {
 
 // Workloads lists the workloads of a namespace, or of the whole cluster if the namespace is empty.
 func (c *Client) Workloads(ctx context.Context, namespace string) ([]Workload, error) {
+	// The typed client speaks protobuf, which costs both ends a fraction of what JSON does.
+	apps, all := c.AppsV1(), metav1.ListOptions{}
+	deployments, err := apps.Deployments(namespace).List(ctx, all)
+	if err != nil {
+		return nil, err
+	}
+	statefulSets, err := apps.StatefulSets(namespace).List(ctx, all)
+	if err != nil {
+		return nil, err
+	}
+	daemonSets, err := apps.DaemonSets(namespace).List(ctx, all)
+	if err != nil {
+		return nil, err
+	}
+
+	// kubectl reads only a little of each spec. It gives no status for the strategy OnDelete, though the pods are
+	// counted in the same way.
 	var workloads []Workload
-	for _, resource := range []string{"deployments", "statefulsets", "daemonsets"} {
-		client := c.dynamic.Resource(appsv1.SchemeGroupVersion.WithResource(resource)).Namespace(namespace)
-		list, err := client.List(ctx, metav1.ListOptions{})
-		if err != nil {
-			return nil, err
+	for _, d := range deployments.Items {
+		short := &appsv1.Deployment{ObjectMeta: named(d.ObjectMeta), Status: d.Status}
+		short.Spec.Replicas = d.Spec.Replicas
+		workloads = append(workloads, describeWorkload("Deployment", d.ObjectMeta, short))
+	}
+	for _, s := range statefulSets.Items {
+		short := &appsv1.StatefulSet{ObjectMeta: named(s.ObjectMeta), Status: s.Status}
+		short.Spec.Replicas, short.Spec.UpdateStrategy = s.Spec.Replicas, s.Spec.UpdateStrategy
+		if s.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType {
+			short.Spec.UpdateStrategy.Type = appsv1.RollingUpdateStatefulSetStrategyType
+			short.Spec.UpdateStrategy.RollingUpdate = &appsv1.RollingUpdateStatefulSetStrategy{Partition: new(int32(0))}
 		}
-		for _, w := range list.Items {
-			helm := w.GetAnnotations()
-			workloads = append(workloads, Workload{
-				Kind:       w.GetKind(),
-				Name:       w.GetName(),
-				Namespace:  w.GetNamespace(),
-				Release:    path.Join(helm["meta.helm.sh/release-namespace"], helm["meta.helm.sh/release-name"]),
-				UID:        w.GetUID(),
-				Generation: w.GetGeneration(),
-				Pending:    rolloutStatus(&w),
-			})
+		workloads = append(workloads, describeWorkload("StatefulSet", s.ObjectMeta, short))
+	}
+	for _, d := range daemonSets.Items {
+		short := &appsv1.DaemonSet{ObjectMeta: named(d.ObjectMeta), Status: d.Status}
+		short.Spec.UpdateStrategy.Type = appsv1.RollingUpdateDaemonSetStrategyType
+		workload := describeWorkload("DaemonSet", d.ObjectMeta, short)
+		if workload.Pending == "" && d.Status.DesiredNumberScheduled == 0 {
+			workload.Pending = "no pod is scheduled"
 		}
+		workloads = append(workloads, workload)
 	}
 	return workloads, nil
+}
+
+func named(meta metav1.ObjectMeta) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Name: meta.Name, Generation: meta.Generation}
+}
+
+func describeWorkload(kind string, meta metav1.ObjectMeta, object runtime.Object) Workload {
+	helm := meta.Annotations
+	return Workload{
+		Kind:       kind,
+		Name:       meta.Name,
+		Namespace:  meta.Namespace,
+		Release:    path.Join(helm["meta.helm.sh/release-namespace"], helm["meta.helm.sh/release-name"]),
+		UID:        meta.UID,
+		Generation: meta.Generation,
+		Pending:    rolloutStatus(kind, object),
+	}
 }
 
 // RollingSince reports whether a workload that is new or changed since an earlier list has yet to roll out.
@@ -79,28 +120,18 @@ func (c *Client) PendingRollouts(ctx context.Context, namespace string, names ..
 }
 
 // rolloutStatus is empty once every pod is of the current generation and available.
-func rolloutStatus(workload *unstructured.Unstructured) string {
-	viewer, err := polymorphichelpers.StatusViewerFor(workload.GroupVersionKind().GroupKind())
-	if err != nil {
+func rolloutStatus(kind string, workload runtime.Object) string {
+	viewer, errKind := polymorphichelpers.StatusViewerFor(schema.GroupKind{Group: appsv1.GroupName, Kind: kind})
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(workload)
+	if err := errors.Join(errKind, err); err != nil {
 		return err.Error()
 	}
-	// kubectl gives no status for the strategy OnDelete, though the pods are counted in the same way.
-	strategy, _, _ := unstructured.NestedString(workload.Object, "spec", "updateStrategy", "type")
-	if strategy == "OnDelete" {
-		rolling := map[string]any{"type": "RollingUpdate", "rollingUpdate": map[string]any{"partition": int64(0)}}
-		if err := unstructured.SetNestedMap(workload.Object, rolling, "spec", "updateStrategy"); err != nil {
-			return err.Error()
-		}
-	}
-	status, done, err := viewer.Status(workload, 0)
-	scheduled, _, _ := unstructured.NestedInt64(workload.Object, "status", "desiredNumberScheduled")
+	status, done, err := viewer.Status(&unstructured.Unstructured{Object: fields}, 0)
 	switch {
 	case err != nil:
 		return err.Error()
 	case !done:
 		return strings.TrimSpace(status)
-	case workload.GetKind() == "DaemonSet" && scheduled == 0:
-		return "no pod is scheduled"
 	default:
 		return ""
 	}

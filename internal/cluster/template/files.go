@@ -9,6 +9,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
 )
 
 // File is a file of the control plane's node.
@@ -19,6 +22,9 @@ type File struct {
 }
 
 const etcdDir = "var/lib/etcd/"
+
+// manifestDirs have the static pods. Those in the second wait there until the API server answers.
+var manifestDirs = []string{"etc/kubernetes/manifests", "etc/kubernetes/later"}
 
 // ReadFiles takes the files from a tar archive of the stopped control plane.
 func (t *Template) ReadFiles(archive io.Reader) error {
@@ -33,11 +39,15 @@ func (t *Template) ReadFiles(archive io.Reader) error {
 			continue
 		}
 		data, err := io.ReadAll(files)
-		if err != nil {
-			return err
-		}
-		if path.Ext(header.Name) == ".wal" {
+		switch {
+		case err != nil:
+		case path.Ext(header.Name) == ".wal":
 			data = trimLog(data)
+		case slices.Contains(manifestDirs, path.Dir(header.Name)):
+			data, err = spareProcessors(data)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", header.Name, err)
 		}
 		t.Files = append(t.Files, File{header.Name, header.Mode, data})
 	}
@@ -47,6 +57,23 @@ func (t *Template) ReadFiles(archive io.Reader) error {
 func trimLog(log []byte) []byte {
 	const margin = 4096
 	return bytes.Clone(log[:min(len(bytes.TrimRight(log, "\x00"))+margin, len(log))])
+}
+
+// spareProcessors changes what kubeadm has no setting for: a static pod collects garbage less often, and is not asked
+// every second whether it is ready.
+func spareProcessors(manifest []byte) ([]byte, error) {
+	var pod corev1.Pod
+	if err := yaml.Unmarshal(manifest, &pod); err != nil {
+		return nil, err
+	}
+	for i := range pod.Spec.Containers {
+		container := &pod.Spec.Containers[i]
+		container.Env = append(container.Env, corev1.EnvVar{Name: "GOGC", Value: "300"})
+		if container.ReadinessProbe != nil {
+			container.ReadinessProbe.PeriodSeconds = 10
+		}
+	}
+	return yaml.Marshal(pod)
 }
 
 // Archive returns the files of another cluster's control plane, as a tar archive.

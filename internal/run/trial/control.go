@@ -126,7 +126,7 @@ func (c *control) triggerAgain() error {
 
 func (c *control) waitForAge(age time.Duration) error {
 	for c.age() < age {
-		if err := c.env.Pause(c.ctx); err != nil {
+		if err := c.env.PauseAtMost(c.ctx, age-c.age()); err != nil {
 			return err
 		}
 	}

@@ -84,7 +84,7 @@ func (b *testbed) watch(w watch) (finding, error) {
 			b.lastChecks = round.CheckResults()
 			return finding{Decision: decision, checks: b.lastChecks}, nil
 		}
-		if err := b.env.Pause(b.ctx); err != nil {
+		if err := b.env.PauseAtMost(b.ctx, rules.Due(round.Start)-time.Since(start)); err != nil {
 			return finding{}, err
 		}
 	}

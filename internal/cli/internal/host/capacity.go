@@ -85,5 +85,5 @@ func jobsFor(processors int, memory uint64) int {
 	return max(1, min(jobsPerProcessor*processors, int(memory/memoryPerJob)))
 }
 
-// Boots returns how many clusters the host can create at once. Each keeps two processors busy.
-func (c Capacity) Boots() int { return max(1, c.Processors/2) }
+// Boots returns how many clusters the host can create at once. Each also waits, for its engine and its probes.
+func (c Capacity) Boots() int { return max(1, c.Processors) }

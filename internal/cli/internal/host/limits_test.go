@@ -93,7 +93,7 @@ func TestAVirtualMachineIsJudgedByItsOwnSize(t *testing.T) {
 
 	e.Name, e.Host.Memory = engine.Podman, 16*humanize.GiByte
 	c = s.Capacity(t.Context(), e)
-	g.Expect([]int{c.Jobs(), c.Boots()}).To(Equal([]int{3, 4}))
+	g.Expect([]int{c.Jobs(), c.Boots()}).To(Equal([]int{3, 8}))
 	g.Expect(unwell(s.Limits(e, c, 0))).To(ConsistOf(And(
 		HaveField("State", ContainSubstring("is taken to be 128")),
 		HaveField("Remedy", HavePrefix("podman machine ssh sudo sysctl")),
