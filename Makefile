@@ -3,6 +3,8 @@
 .PHONY: help build setup e2e ginkgo test test-page test-clusters test-conformance test-capabilities test-workspace test-hurried test-hosts test-install test-race fuzz faults soak bench nightly dist lint docs publish
 
 export CGO_ENABLED := 0
+# Debug information takes a tenth of the time to compile, and nothing here reads it.
+export GOFLAGS := $(strip $(GOFLAGS) -gcflags=all=-dwarf=false)
 
 BINARY := bin/kuberepro
 COMMIT := $(shell git describe --tags --always --dirty 2>/dev/null)

@@ -45,7 +45,7 @@ func (s Supplier) kubernetesRelease(version string) (kubernetesRelease, error) {
 		Name:  "kubernetes",
 		Title: "Kubernetes",
 		Files: clusters.FS,
-		Build: &catalog.GoBuild{VersionStamp: release.VersionStamp},
+		Build: &catalog.GoBuild{VersionStamp: release.VersionStamp, Inline: true},
 	}
 	return release, nil
 }

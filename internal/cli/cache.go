@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"text/tabwriter"
@@ -11,6 +12,9 @@ import (
 
 	"github.com/kuberepro/kuberepro/internal/artifact/cache"
 	"github.com/kuberepro/kuberepro/internal/artifact/charts"
+	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/cluster/engine"
+	"github.com/kuberepro/kuberepro/internal/run/session"
 )
 
 // withCache locates the cache and passes it to a command.
@@ -67,11 +71,34 @@ func (a *app) pruneCommand() *cobra.Command {
 			if err != nil {
 				return failed(err)
 			}
-			return failed(printEntries(a.out(cmd), removed, "removed"))
+			if all {
+				unused = 0
+			}
+			errLayers := a.pruneLayers(cmd, store, unused)
+			return failed(errors.Join(printEntries(a.out(cmd), removed, "removed"), errLayers))
 		}),
 	}
 	cmd.Flags().DurationVar(&unused, "unused", 30*24*time.Hour,
 		"remove the entries, other than charts, that have not been used for this long")
 	cmd.Flags().BoolVar(&all, "all", false, "remove every entry, imported charts too")
 	return cmd
+}
+
+// pruneLayers empties the engine's volume of unpacked layers, if it has one that is no longer used.
+func (a *app) pruneLayers(cmd *cobra.Command, store *cache.Cache, unused time.Duration) error {
+	count := (&cluster.LayerStore{StateDir: store.Root()}).Unused(unused)
+	if count == 0 {
+		return nil
+	}
+	s, err := session.Open(cmd.Context(), a.known, session.Options{})
+	if err == nil {
+		err = errors.Join(s.ClearLayers(cmd.Context()), s.Close())
+	}
+	if _, none := errors.AsType[engine.NoneError](err); none || errors.Is(err, cluster.ErrLayersInUse) {
+		fmt.Fprintf(a.out(cmd), "%d unused layers stay unpacked: %s\n", count, err)
+		return nil
+	} else if err == nil {
+		fmt.Fprintf(a.out(cmd), "the engine's unpacked layers are removed, since %d of them were unused\n", count)
+	}
+	return err
 }

@@ -69,5 +69,5 @@ func (f cleanFlags) clean(ctx context.Context, s *session.Session, kept []string
 		return err
 	}
 	fmt.Fprintf(out, "node images removed: %d\n", len(removed))
-	return cluster.RemoveLayers(ctx, s.Engine)
+	return s.ClearLayers(ctx)
 }

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/kuberepro/kuberepro/internal/artifact/image"
 	"github.com/kuberepro/kuberepro/internal/base/proc"
@@ -27,7 +29,7 @@ type SharedLayers struct {
 // user may not be allowed to set the files' owners. Nodes mount the volume read-only.
 type LayerStore struct {
 	Engine   engine.Engine
-	StateDir string // holds a marker file for each layer that is known to be in the volume
+	StateDir string // holds a marker file for each layer that is known to be in the volume, dated at its last use
 
 	dir, created string
 }
@@ -95,8 +97,8 @@ func (s *LayerStore) open(ctx context.Context) error {
 
 func (s *LayerStore) unpackIfMissing(ctx context.Context, nodeImage string, layer image.Layer, onUnpack func()) error {
 	volume := sha256.Sum256([]byte(s.dir + s.created))
-	marker := filepath.Join(s.StateDir, "layers", fmt.Sprintf("%x-%s", volume[:6], layer.Hash.Hex))
-	if _, err := os.Stat(marker); err == nil {
+	marker := filepath.Join(s.markers(), fmt.Sprintf("%x-%s", volume[:6], layer.Hash.Hex))
+	if now := time.Now(); os.Chtimes(marker, now, now) == nil {
 		return nil
 	}
 	onUnpack()
@@ -121,11 +123,35 @@ func (s *LayerStore) unpackIfMissing(ctx context.Context, nodeImage string, laye
 	return os.WriteFile(marker, nil, 0o600)
 }
 
-// RemoveLayers removes the volume from the engine, if it exists.
-func RemoveLayers(ctx context.Context, e engine.Engine) error {
-	found, err := e.Run(ctx, "volume", "ls", "--quiet", "--filter", "name=^"+layerVolume()+"$")
-	if found != "" {
-		_, err = e.Run(ctx, "volume", "rm", layerVolume())
+func (s *LayerStore) markers() string { return filepath.Join(s.StateDir, "layers") }
+
+// Unused returns how many layers have not been used for a time. It needs no engine.
+func (s *LayerStore) Unused(since time.Duration) (count int) {
+	markers, _ := os.ReadDir(s.markers())
+	for _, marker := range markers {
+		if info, err := marker.Info(); err == nil && time.Since(info.ModTime()) >= since {
+			count++
+		}
 	}
-	return err
+	return count
+}
+
+// ErrLayersInUse is returned by Clear while a cluster may have the layers mounted.
+var ErrLayersInUse = errors.New("a cluster may have the layers mounted")
+
+// Clear removes the volume from the engine, if it exists. A layer that is needed again is unpacked in a second or two.
+func (s *LayerStore) Clear(ctx context.Context) error {
+	// Nodes mount the volume by its path, so the engine does not know that it is in use.
+	nodes, err := s.Engine.Run(ctx, "ps", "--all", "--quiet", "--filter", fmt.Sprint("name=^kuberepro-", os.Getuid(), "-"))
+	if err != nil || nodes != "" {
+		return cmp.Or(err, ErrLayersInUse)
+	}
+	found, err := s.Engine.Run(ctx, "volume", "ls", "--quiet", "--filter", "name=^"+layerVolume()+"$")
+	if found != "" {
+		_, err = s.Engine.Run(ctx, "volume", "rm", layerVolume())
+	}
+	if s.dir = ""; err != nil {
+		return err
+	}
+	return os.RemoveAll(s.markers())
 }

@@ -42,20 +42,44 @@ func (c *Cache) List() ([]Entry, error) {
 	return entries, nil
 }
 
-// ErrInUse is returned by Prune while a run is using the cache.
+// ErrInUse is returned by Exclusively and Prune while a run is using the cache.
 var ErrInUse = errors.New("a run is using the cache; prune it when that has ended")
+
+// Exclusively calls do while no run can use the cache.
+func (c *Cache) Exclusively(do func() error) error {
+	lock, err := c.lock("use")
+	if err != nil {
+		return err
+	}
+	if locked, err := lock.TryLock(); err != nil || !locked {
+		return cmp.Or(err, ErrInUse)
+	}
+	defer lock.Close()
+	return do()
+}
+
+// Objects returns the folder of the compiled packages that the builds of releases share. It is several times the size
+// of the programs, and of little use once they are in the cache.
+func (c *Cache) Objects() string { return filepath.Join(c.root, partialDir, "objects") }
+
+// DropObjects removes that folder, unless a run is using the cache.
+func (c *Cache) DropObjects() error {
+	if err := c.Exclusively(func() error { return os.RemoveAll(c.Objects()) }); !errors.Is(err, ErrInUse) {
+		return err
+	}
+	return nil
+}
 
 // Prune removes what interrupted builds left, and the entries that unwanted selects.
 func (c *Cache) Prune(unwanted func(Entry) bool) (removed []Entry, err error) {
-	lock, err := c.lock("use")
-	if err != nil {
-		return nil, err
-	}
-	if locked, err := lock.TryLock(); err != nil || !locked {
-		return nil, cmp.Or(err, ErrInUse)
-	}
-	defer lock.Close()
+	err = c.Exclusively(func() (err error) {
+		removed, err = c.prune(unwanted)
+		return err
+	})
+	return removed, err
+}
 
+func (c *Cache) prune(unwanted func(Entry) bool) (removed []Entry, err error) {
 	entries, err := c.List()
 	if err != nil {
 		return nil, err

@@ -103,6 +103,8 @@ type GoBuild struct {
 	Images       []Recipe        `json:"images"`
 	// Tools gives a value to the variables in the versions of Images.Programs.
 	Tools map[string]string `json:"tools"`
+	// Inline is for programs whose own speed is worth a longer compilation.
+	Inline bool `json:"-"`
 }
 
 // Restore lists the links and files that a module needs to compile, but that its archive leaves out.

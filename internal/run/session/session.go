@@ -67,7 +67,12 @@ func (s *Session) open(ctx context.Context, known *catalog.Catalog, options Opti
 	if err != nil {
 		return err
 	}
-	s.closers = append(s.closers, func() error { releaseCache(); return nil })
+	s.closers = append(s.closers, func() error {
+		if releaseCache(); ctx.Err() != nil || s.prepared == 0 { // The next run may go on with a compilation.
+			return nil
+		}
+		return store.DropObjects()
+	})
 
 	if s.registry, err = lease.ForUser(); err != nil {
 		return err
@@ -101,6 +106,9 @@ func (s *Session) Close() (err error) {
 
 // CacheDir is the cache's folder.
 func (s *Session) CacheDir() string { return s.supplier.Builder.Cache.Root() }
+
+// ClearLayers removes the unpacked layers from the engine.
+func (s *Session) ClearLayers(ctx context.Context) error { return s.layers.Clear(ctx) }
 
 // DeleteClusters deletes the clusters whose names have a prefix, unless they are kept.
 func (s *Session) DeleteClusters(prefix string) error {

@@ -17,12 +17,13 @@ import (
 type compilation struct {
 	*Module
 	dir      string
+	objects  string // Go's build cache; the user's own if empty
 	progress func(string)
 }
 
 // goCmd returns a go command with the lowest priority, so that it does not slow down clusters that are running.
 func (c compilation) goCmd(args ...string) proc.Cmd {
-	return proc.Cmd{
+	cmd := proc.Cmd{
 		Args: append([]string{"nice", "-n", "19", "go"}, args...),
 		Dir:  c.dir,
 		Env: []string{
@@ -34,6 +35,10 @@ func (c compilation) goCmd(args ...string) proc.Cmd {
 			"GOTMPDIR=" + c.dir,
 		},
 	}
+	if c.objects != "" {
+		cmd.Env = append(cmd.Env, "GOCACHE="+c.objects)
+	}
+	return cmd
 }
 
 func (c compilation) writePins() error {
@@ -77,14 +82,14 @@ func (c compilation) prepare(ctx context.Context) (string, error) {
 
 func (c compilation) compile(ctx context.Context, bin string) error {
 	list := []string{"list", "-deps", "-f", "{{if .Stale}}{{.ImportPath}}{{end}}"}
-	stale, err := c.goCmd(slices.Concat(list, goFlags, []string{"tool"})...).Run(ctx)
+	stale, err := c.goCmd(slices.Concat(list, c.flags, []string{"tool"})...).Run(ctx)
 	if err != nil {
 		return err
 	}
 	packages, done := strings.Fields(stale), 0
 	c.progress("compiling " + c.key.Label)
 	build := []string{"build", "-v", ldflags(c.path, c.stamp), "-o", bin + "/"}
-	cmd := c.goCmd(slices.Concat(build, goFlags, []string{"tool"})...)
+	cmd := c.goCmd(slices.Concat(build, c.flags, []string{"tool"})...)
 	cmd.OnLine = func(line string) {
 		if slices.Contains(packages, line) {
 			done++

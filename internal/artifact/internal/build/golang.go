@@ -21,12 +21,17 @@ import (
 // Debug information takes a tenth of the compile time, and nothing here reads it.
 var goFlags = []string{"-mod=readonly", "-buildvcs=false", "-trimpath", "-gcflags=all=-dwarf=false"}
 
+// withoutInlining is for all that is not Kubernetes, whose programs spend little time running. They compile in about
+// three quarters of the time. The standard library, which has the runtime, is compiled as ever.
+var withoutInlining = append(slices.Clip(goFlags), "-gcflags=all=-dwarf=false -l", "-gcflags=std=-dwarf=false")
+
 // Module is one release of a Go project, as its pins describe it.
 type Module struct {
 	key      cache.Key
 	path     string
 	tools    []string // its main packages, relative to path
 	stamp    string
+	flags    []string
 	mod, sum []byte
 	requires int
 	build    catalog.GoBuild
@@ -39,9 +44,13 @@ func ReadPins(project *catalog.Project, version string) (*Module, error) {
 	_, minor, _ := strings.Cut(gosemver.MajorMinor("v"+version), ".")
 	m := &Module{
 		stamp: strings.NewReplacer("${version}", version, "${minor}", minor).Replace(project.Build.VersionStamp),
+		flags: withoutInlining,
 		build: *project.Build,
 
 		hasManifests: project.Manifests != nil,
+	}
+	if project.Build.Inline {
+		m.flags = goFlags
 	}
 	var errMod, errSum error
 	m.mod, errMod = fs.ReadFile(project.Files, "pins/"+version+".mod")
@@ -68,7 +77,7 @@ func ReadPins(project *catalog.Project, version string) (*Module, error) {
 	m.requires = len(pins.Require)
 	m.key = cache.Key{Kind: "programs", Label: project.Title + " " + version, Inputs: append([]string{
 		string(m.mod), string(m.sum), m.stamp, fmt.Sprint(m.build.Restore), runtime.GOARCH,
-	}, goFlags...)}
+	}, m.flags...)}
 	return m, nil
 }
 
@@ -83,7 +92,7 @@ func (b Builder) Cost(m *Module) int {
 // Compile returns a module's programs, and the folder of the manifests that were released with them.
 func (b Builder) Compile(ctx context.Context, m *Module) (programs Programs, manifests string, err error) {
 	dir, err := b.Cache.Ensure(ctx, m.key, func(dir, scratch string) error {
-		c := compilation{m, scratch, b.Progress}
+		c := compilation{m, scratch, b.Cache.Objects(), b.Progress}
 		source, err := c.prepare(ctx)
 		if err != nil {
 			return err
@@ -110,7 +119,7 @@ func (b Builder) Download(ctx context.Context, m *Module) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	c := compilation{m, dir, b.Progress}
+	c := compilation{m, dir, b.Cache.Objects(), b.Progress}
 	if err := c.writePins(); err != nil {
 		return err
 	}

@@ -16,11 +16,11 @@ import (
 // Install compiles one program in a copy of its module, whose own go.mod and go.sum pin all that it depends on.
 func (b Builder) Install(ctx context.Context, name string, p catalog.Program) (Programs, error) {
 	release := p.Module + "@v" + p.Version
-	inputs := append([]string{name, release, p.Package, fmt.Sprint(p.Omit), runtime.GOARCH}, goFlags...)
+	inputs := append([]string{name, release, p.Package, fmt.Sprint(p.Omit), runtime.GOARCH}, withoutInlining...)
 	key := cache.Key{Kind: "programs", Label: name + " " + p.Version, Inputs: inputs}
 	dir, err := b.Cache.Ensure(ctx, key, func(dir, scratch string) error {
 		b.Progress("compiling " + key.Label)
-		c := compilation{dir: scratch}
+		c := compilation{dir: scratch, objects: b.Cache.Objects()}
 		if _, err := c.goCmd("mod", "download", release).Run(ctx); err != nil {
 			return err
 		}
@@ -40,7 +40,7 @@ func (b Builder) Install(ctx context.Context, name string, p catalog.Program) (P
 		// Releases from before Go 1.23 may link to the standard library's private names, which it has since refused.
 		const flags = "-ldflags=-s -w -checklinkname=0"
 		build := []string{"build", "-C", copied, flags, "-o", filepath.Join(dir, "bin", name)}
-		_, err = c.goCmd(slices.Concat(build, goFlags, []string{"./" + p.Package})...).Run(ctx)
+		_, err = c.goCmd(slices.Concat(build, withoutInlining, []string{"./" + p.Package})...).Run(ctx)
 		return err
 	})
 	if err != nil {

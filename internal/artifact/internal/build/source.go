@@ -90,7 +90,7 @@ func (b Builder) CompileSource(
 	return programs, err
 }
 
-// sourceFlags leaves it to the module whether it is vendored, and otherwise shares compiled packages with releases.
+// sourceFlags leaves it to the module whether it is vendored.
 var sourceFlags = goFlags[1:]
 
 // compileIn runs in the package's own folder, so that go finds its module wherever that is.
