@@ -77,7 +77,7 @@ nightly: setup ## Rehearse the nightly plan, shards and merge; FLAGS= go to list
 dist: ## Build the release archives and their checksums in dist/
 	scripts/dist.sh '$(or $(COMMIT),devel)' dist
 
-bench: setup ## Time kuberepro against plain kind scripts, which takes an idle hour; FLAGS='-only create -rounds 5' changes what is taken
+bench: setup ## Time kuberepro against plain kind scripts, which takes an idle hour and a quarter; FLAGS='-only create -rounds 5' changes what is taken
 	go run ./test/bench -binary $(BINARY) $(call given,FLAGS)
 
 # The linter's cache holds absolute paths, so one that two checkouts share gives each the other's findings.

@@ -39,14 +39,17 @@ type Bundle struct {
 
 	mu      sync.Mutex
 	written map[string]bool
-	applied map[string]string // from the text of an applied file to its name in the bundle
 	closed  bool
 	err     error
+
+	applying sync.Mutex
+	applied  map[string]string // from the text of an applied file to its name in the bundle
 }
 
 // Entry is a line of the timeline: something begun, a file handed to the cluster, or a round of observations.
 type Entry struct {
 	At      time.Time    `json:"at"`
+	Cluster int          `json:"cluster,omitempty"` // its number, since several may be in use at once
 	Doing   string       `json:"doing,omitempty"`
 	Applied string       `json:"applied,omitempty"`
 	Round   *judge.Round `json:"round,omitempty"`
@@ -142,6 +145,8 @@ func (b *Bundle) Applied(name, text string) {
 	if text == "" {
 		return
 	}
+	b.applying.Lock()
+	defer b.applying.Unlock()
 	if _, kept := b.applied[text]; !kept {
 		b.applied[text] = fmt.Sprintf("applied/%02d-%s", len(b.applied)+1, path.Base(name))
 		b.Write(b.applied[text], b.secrets.Manifests(text))

@@ -39,23 +39,27 @@ func effectOf(fix scenario.Fix) effect {
 	}
 }
 
-// Clusters returns how many clusters the cell uses if all goes as expected. It is used only for scheduling.
-func (i Item) Clusters() int {
+// FixGroups returns, for each cluster that the cell uses if all goes as expected, the fixes that are tried on it. The
+// first may have none. It is used only for scheduling.
+func (i Item) FixGroups() [][]scenario.Fix {
 	if i.Definition.Expect.For(i.Cell).Is != result.Reproduced {
-		return 1
+		return [][]scenario.Fix{i.FixesInOrder()}
 	}
-	clusters, last := 1, untouched
+	groups, last := [][]scenario.Fix{nil}, untouched
 	for _, fix := range i.FixesInOrder() {
-		if !fix.Exists.Contains(i.Cell) {
-			continue
+		if fix.Exists.Contains(i.Cell) {
+			if last == irreversible || effectOf(fix) == ownCluster {
+				groups = append(groups, nil)
+			}
+			last = effectOf(fix)
 		}
-		if last == irreversible || effectOf(fix) == ownCluster {
-			clusters++
-		}
-		last = effectOf(fix)
+		groups[len(groups)-1] = append(groups[len(groups)-1], fix)
 	}
-	return clusters
+	return groups
 }
+
+// Clusters returns how many clusters the cell uses if all goes as expected, besides controls.
+func (i Item) Clusters() int { return len(i.FixGroups()) }
 
 // NeedsControl reports whether a fix is expected to help, and so to need a control. It is used only for scheduling.
 func (i Item) NeedsControl(fix scenario.Fix) bool {

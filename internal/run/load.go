@@ -36,6 +36,23 @@ func (r *Runner) hasRoomAhead(items []plan.Item) bool {
 	return r.fits(all)
 }
 
+// maxLanes keeps a cell of many fixes from taking a large host for itself.
+const maxLanes = 3
+
+// roomForLanes returns how many later clusters each cell may use beside its first, so that all the cells fit at once.
+func (r *Runner) roomForLanes(items []plan.Item) int {
+	for lanes := maxLanes; lanes > 0; lanes-- {
+		var all load
+		for _, item := range items {
+			all = all.plus(loadOfClusters(item, clustersAtOnce(item)*min(lanes+1, item.Clusters())))
+		}
+		if r.fits(all) {
+			return lanes
+		}
+	}
+	return 0
+}
+
 // clustersAtOnce returns how many clusters a cell is expected to hold at a time, besides one that it creates ahead.
 func clustersAtOnce(item plan.Item) int {
 	if item.Control && len(item.Fixes()) > 0 && item.Definition.Expect.For(item.Cell).Is == result.Reproduced {

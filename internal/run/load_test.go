@@ -53,3 +53,13 @@ func TestCellsFitTheInotifyInstances(t *testing.T) {
 		})
 	}
 }
+
+func TestLanesTakeOnlyTheRoomThatIsLeft(t *testing.T) {
+	g, runner := NewWithT(t), &Runner{Jobs: 6, Adapt: true}
+	var plain plan.Item
+	cures := plan.Item{Tries: plan.AllFixes, Control: true}
+	cures.Definition.Fixes = []scenario.Fix{{Name: "a"}, {Name: "b"}, {Name: "c"}, {Name: "d"}}
+	g.Expect(runner.roomForLanes([]plan.Item{cures})).To(Equal(2))
+	g.Expect(runner.roomForLanes([]plan.Item{cures, plain})).To(Equal(1))
+	g.Expect(runner.roomForLanes([]plan.Item{cures, cures})).To(Equal(0))
+}

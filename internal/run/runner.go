@@ -69,13 +69,15 @@ func (r *Runner) prepare(ctx context.Context, items []plan.Item, tasks chan<- ta
 	defer background.Wait()
 	defer stop()
 
-	ahead := r.hasRoomAhead(items)
+	lanes := r.roomForLanes(items)
+	ahead := lanes > 0 || r.hasRoomAhead(items)
 	for _, item := range items {
 		job, err := r.newJob(ctx, item, ahead, func(doing string) { r.Display.Doing(item.Attempt(), doing) })
 		if err != nil {
 			r.record(unjudged(ctx, item.PendingResult(r.info.ID), err))
 			continue
 		}
+		job.Lanes = lanes
 		r.Display.Queued(item.Attempt())
 		tasks <- task{item, job}
 	}

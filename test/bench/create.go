@@ -47,7 +47,10 @@ kubectl wait serviceaccount/default --for=create --timeout=3m
 func (b *bench) create(ctx context.Context) error {
 	// This case's mirror has the BusyBox image.
 	item := b.quick[slices.IndexFunc(b.quick, func(item plan.Item) bool { return item.Case == "rollouts-3833" })]
-	measure := b.table.add("create until a pod has resolved a name, "+item.Kubernetes, "s", 0.6)
+	measure := b.table.add("create until a pod has resolved a name, "+item.Kubernetes, "s", 0.33)
+	if _, err := b.createOurs(ctx, item); err != nil { // which may have to make the template
+		return err
+	}
 	for range b.rounds {
 		ours, err := b.createOurs(ctx, item)
 		if err != nil {

@@ -37,7 +37,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.binary, "binary", "bin/kuberepro", "the command to time")
 	flag.IntVar(&b.rounds, "rounds", 3, "how often each side runs")
-	only := flag.String("only", "commands,match,create,tier,stock", "the measures to take")
+	only := flag.String("only", "commands,match,create,dev,cell,tier,stock", "the measures to take")
 	flag.Parse()
 	log.SetFlags(log.Ltime)
 
@@ -54,6 +54,8 @@ func (b *bench) run(ctx context.Context, names []string) (err error) {
 		"commands": b.commands,
 		"match":    b.match,
 		"create":   b.create,
+		"dev":      b.dev,
+		"cell":     b.cell,
 		"tier":     b.tier,
 		"stock":    b.stock,
 	}

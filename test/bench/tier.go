@@ -77,7 +77,7 @@ func (b *bench) runTier(ctx context.Context, flags ...string) (r tierRun, err er
 
 // tier times the quick tier, and the scripts that its bundles have, one after another.
 func (b *bench) tier(ctx context.Context) error {
-	whole := b.table.add("the quick tier", "s", 0.4)
+	whole := b.table.add("the quick tier", "s", 0.25)
 	first := b.table.add("until the first cluster starts", "s", 2)
 	memory := b.table.add("peak memory, workers included", "MB", 400)
 	spent := map[result.Activity]*row{}

@@ -16,7 +16,9 @@ import (
 
 // startCluster has a cluster created in the background, once it is this cell's turn.
 func (t *Trial) startCluster(isControl bool) (*testbed, error) {
-	bed := &testbed{trial: t, number: t.clusters + 1, isControl: isControl, created: make(chan struct{})}
+	t.records.Lock()
+	defer t.records.Unlock()
+	bed := &testbed{trial: t, number: t.numbered + 1, isControl: isControl, created: make(chan struct{})}
 	bed.alive, bed.lose = context.WithCancelCause(t.ctx)
 	bed.ctx, bed.fail = context.WithCancelCause(bed.alive)
 	// A kept cluster goes on pulling images after its cell has ended.
@@ -36,9 +38,10 @@ func (t *Trial) startCluster(isControl bool) (*testbed, error) {
 	for _, name := range t.item.Definition.MissingImages {
 		images.Withhold(name)
 	}
-	t.clusters++
-	if isControl {
+	if t.numbered++; isControl {
 		t.controls++
+	} else {
+		t.clusters++
 	}
 
 	spec := t.job.ClusterSpec(bed.number, t.item.Definition.ClusterConfig(), images)
@@ -108,7 +111,7 @@ func (b *testbed) awaitTurn() (done func(), err error) {
 
 // createAhead starts the next cluster while the current one is in use, if one is likely to be needed.
 func (t *Trial) createAhead() (err error) {
-	if t.job.Ahead && t.next == nil && t.clusters-t.controls < t.item.Clusters() {
+	if t.job.Ahead && t.next == nil && t.clusters < t.wanted {
 		t.next, err = t.startCluster(false)
 	}
 	return err
@@ -116,12 +119,11 @@ func (t *Trial) createAhead() (err error) {
 
 // controlAhead starts the first control right after the first cluster, if the host has room for both.
 func (t *Trial) controlAhead() error {
-	fixes := t.item.FixesInOrder()
-	first := slices.IndexFunc(fixes, t.item.NeedsControl)
+	first := slices.IndexFunc(t.fixes, t.item.NeedsControl)
 	if !t.job.Ahead || t.controls > 0 || first < 0 {
 		return nil
 	}
-	return t.ensureControl(fixes[first])
+	return t.ensureControl(t.fixes[first])
 }
 
 // acquireCluster makes a fresh cluster the current one.
@@ -168,6 +170,16 @@ func (b *testbed) open(prefix string) (err error) {
 	)
 }
 
+// releaseAll lets go of every cluster but those of the lanes.
+func (t *Trial) releaseAll() {
+	if t.next != nil {
+		t.destroy(t.next)
+		t.next = nil
+	}
+	t.releaseControl()
+	t.releaseCluster()
+}
+
 // releaseCluster saves the current cluster's state, and then keeps it or has it deleted in the background.
 func (t *Trial) releaseCluster() {
 	bed := t.current
@@ -194,6 +206,8 @@ func (t *Trial) releaseCluster() {
 }
 
 func (t *Trial) noteImages(bed *testbed) {
+	t.records.Lock()
+	defer t.records.Unlock()
 	images := bed.cluster.Mirror()
 	t.pulled = append(t.pulled, images.Substitutions()...)
 	maps.Copy(t.ourImages, images.Digests())

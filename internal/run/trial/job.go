@@ -20,6 +20,8 @@ type Job struct {
 	Keep        Keep        `json:"keep"`
 	// Ahead lets the cell create its next cluster while it still uses the current one.
 	Ahead bool `json:"ahead"`
+	// Lanes is how many of its later clusters may be tried on beside the first, each with its control.
+	Lanes int `json:"lanes"`
 	// Reused says that Hooks.NewCluster hands out a cluster that has been used. No evidence is collected from it.
 	Reused bool `json:"-"`
 }

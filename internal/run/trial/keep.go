@@ -76,6 +76,8 @@ func (t *Trial) keep(bed *testbed) error {
 	}
 	bed.byHand.Store(true)
 	bed.fail(errors.New("the cluster was left to the user"))
+	t.records.Lock()
+	defer t.records.Unlock()
 	t.hooks.Kept(kept)
 	return nil
 }

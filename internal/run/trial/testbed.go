@@ -80,6 +80,7 @@ func (b *testbed) tellWaiting(text string) { b.trial.hooks.Waiting(b.trial.secre
 
 // record adds to the timeline, and stops the cell if its evidence cannot be written.
 func (b *testbed) record(entry evidence.Entry) {
+	entry.Cluster = b.number
 	b.trial.bundle.Add(entry)
 	if err := b.trial.bundle.Err(); err != nil {
 		b.fail(err)

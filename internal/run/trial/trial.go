@@ -26,13 +26,9 @@ import (
 
 // Trial is one attempt at a cell. Each of its methods returns the cell's result so far, redacted.
 type Trial struct {
+	*shared
 	ctx         context.Context // the clusters live on between calls, so no call has a context of its own
-	item        plan.Item
-	job         Job
 	hooks       Hooks
-	secrets     *redact.Redactor
-	bundle      *evidence.Bundle // nil if it could not be opened
-	clock       stopwatch
 	restoreLogs func()
 
 	mu       sync.Mutex // a worker calls Finish even if a spec that was interrupted has not yet returned
@@ -40,17 +36,34 @@ type Trial struct {
 	judged   bool
 	finished bool
 
+	fixes []scenario.Fix // that it is to try itself, in order
+	lanes lanes          // which try the others
+
 	current  *testbed // nil between clusters
 	next     *testbed // created ahead; no step has touched it
 	control  *control // nil while no fix needs one
-	clusters int      // how many have been started, the controls among them
+	wanted   int      // how many clusters it is expected to use, besides controls
+	clusters int      // how many of them have been started
 	controls int
-	creating chan struct{} // full while one of them is being created
-	deleting errgroup.Group
 	lost     error // why a cluster was lost, if one was
 
-	ran            scenario.Steps // up to the verdict
-	nodes          []evidence.Node
+	ran   scenario.Steps // up to the verdict
+	nodes []evidence.Node
+}
+
+// shared is what a trial has in common with its lanes.
+type shared struct {
+	item    plan.Item
+	job     Job
+	secrets *redact.Redactor
+	bundle  *evidence.Bundle // nil if it could not be opened
+	clock   stopwatch
+
+	creating chan struct{} // full while a cluster is being created
+	deleting errgroup.Group
+
+	records        sync.Mutex // guards the rest, and the hooks NewCluster and Kept
+	numbered       int        // clusters so far
 	pulled         []result.Substitution
 	ourImages      map[string]string // digests by name
 	officialImages map[string]string
@@ -70,13 +83,16 @@ func (f finding) helped() bool {
 // Start begins a trial, which has no cluster yet. Always call Finish. If the context ends first, the cell is not-run.
 func Start(ctx context.Context, item plan.Item, job Job, hooks Hooks) *Trial {
 	t := &Trial{
-		ctx: ctx, item: item, job: job, hooks: hooks.withDefaults(),
-		secrets:        redact.New(job.Secrets),
-		clock:          stopwatch{started: time.Now()},
-		result:         item.PendingResult(job.Run),
-		creating:       make(chan struct{}, 1),
-		ourImages:      map[string]string{},
-		officialImages: map[string]string{},
+		ctx: ctx, hooks: hooks.withDefaults(), result: item.PendingResult(job.Run),
+		fixes: item.FixesInOrder(), wanted: item.Clusters(),
+		shared: &shared{
+			item: item, job: job,
+			secrets:        redact.New(job.Secrets),
+			clock:          stopwatch{started: time.Now()},
+			creating:       make(chan struct{}, 1),
+			ourImages:      map[string]string{},
+			officialImages: map[string]string{},
+		},
 	}
 	bundle, err := evidence.Open(job.Bundle, t.secrets)
 	if err != nil {
@@ -86,6 +102,7 @@ func Start(ctx context.Context, item plan.Item, job Job, hooks Hooks) *Trial {
 	}
 	t.bundle, t.restoreLogs = bundle, redactLibraryLogs(t.secrets)
 	t.learnSecrets()
+	t.planLanes()
 	return t
 }
 
@@ -104,7 +121,7 @@ func (t *Trial) TryFix(fix scenario.Fix) result.Result {
 	defer t.mu.Unlock()
 	t.reachVerdict()
 	if t.result.Verdict == result.Reproduced && !t.finished && t.ctx.Err() == nil {
-		t.result.Fixes = append(t.result.Fixes, t.reachOutcome(fix))
+		t.result.Fixes = append(t.result.Fixes, t.tryOrAwait(fix))
 		if t.lost != nil {
 			t.result.SetError(t.lost)
 		}
@@ -123,11 +140,8 @@ func (t *Trial) Finish() result.Result {
 	defer t.restoreLogs()
 
 	t.noteInterrupt()
-	if t.next != nil {
-		t.destroy(t.next)
-	}
-	t.releaseControl()
-	t.releaseCluster()
+	t.releaseAll()
+	t.endLanes()
 	t.addProvenance()
 	if err := errors.Join(t.writeEnvironment(), t.writeScript(), t.bundle.Close(), t.deleting.Wait()); err != nil {
 		t.result.SetError(fmt.Errorf("keeping the evidence or cleaning up failed: %w", err))
@@ -228,7 +242,7 @@ func (t *Trial) setUp(prefix string) error {
 	if err := t.current.setUp(prefix); err != nil {
 		return err
 	}
-	return t.createAhead()
+	return errors.Join(t.createAhead(), t.prepareLanes())
 }
 
 // addProvenance records what the cell ran on, and how that differs from the reporter's world.

@@ -67,7 +67,7 @@ func (b *testbed) watch(w watch) (finding, error) {
 			return finding{}, err
 		}
 		round := b.observe(w, start)
-		if !b.isControl { // the timeline tells of one cluster at a time
+		if !b.isControl { // which reports its last round alone
 			b.record(evidence.Entry{Round: &round})
 			b.tellWaiting(awaited(round, w))
 			b.tellAnswers(round)
