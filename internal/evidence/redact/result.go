@@ -29,6 +29,11 @@ func mapObserved(res result.Result, change func(string) string) result.Result {
 	res.Fixes = mapAll(res.Fixes, func(fix result.FixResult) result.FixResult {
 		fix.Reason, fix.Observed = change(fix.Reason), change(fix.Observed)
 		fix.Steps, fix.Checks = mapAll(fix.Steps, change), mapAll(fix.Checks, changeCheck)
+		if fix.Control != nil {
+			control := *fix.Control
+			control.Observed, control.Checks = change(control.Observed), mapAll(control.Checks, changeCheck)
+			fix.Control = &control
+		}
 		return fix
 	})
 	res.Substitutions = mapAll(res.Substitutions, func(s result.Substitution) result.Substitution {
