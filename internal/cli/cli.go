@@ -85,6 +85,7 @@ func Main(suite func(*catalog.Catalog) (harness.Suite, error), args []string, st
 		a.minimizeCommand(),
 		a.validateCommand(),
 		a.matchCommand(),
+		a.upgradeCommand(),
 		a.bisectCommand(),
 		a.reportCommand(),
 		a.verifyCommand(),
