@@ -1,6 +1,6 @@
 # `make help` lists the targets.
 .DEFAULT_GOAL := help
-.PHONY: help build setup e2e ginkgo test test-page test-clusters test-conformance test-capabilities test-workspace test-hurried test-hosts test-install test-race fuzz faults soak bench nightly dist lint docs publish
+.PHONY: help build setup e2e ginkgo test test-page test-clusters test-conformance test-capabilities test-workspace test-scripts test-hurried test-hosts test-install test-race fuzz faults soak bench nightly dist lint docs publish
 
 export CGO_ENABLED := 0
 # Debug information takes a tenth of the time to compile, and nothing here reads it.
@@ -48,6 +48,9 @@ test-capabilities: setup ## Show add-ons, stand-ins, upgrades and disruptions bo
 
 test-workspace: setup ## Take the example operator through versions from git, bisect, dev, minimize and the Action; FLAGS= go to go test
 	go test -count=1 -timeout=60m -v ./test/workspace -binary $(abspath $(BINARY)) $(call given,FLAGS)
+
+test-scripts: setup ## Run the default cell of every case, or of CASE=, and then its repro.sh with plain kind, kubectl and helm
+	scripts/run-scripts.sh reports/runs/scripts-$$(date -u +%Y%m%d-%H%M%S) $(call given,CASE)
 
 test-hurried: setup ## Count how many of twenty first drafts of case folders are judged rightly; FLAGS='-cases taint' narrows it
 	go test -count=1 -timeout=90m -v ./test/hurried $(call given,FLAGS)

@@ -57,12 +57,12 @@ func runScript(t *testing.T, bundle string) string {
 	g.Expect(err).NotTo(HaveOccurred())
 
 	command := []string{filepath.Join(bundle, evidence.ScriptFile)}
-	if len(item.Definition.Fixes) > 0 {
+	if text, _ := os.ReadFile(command[0]); strings.Contains(string(text), "\n  --fix) ") {
 		command = append(command, "--fix")
 	}
 	output, err := shell.Bash(t.Context(), command...)
 	t.Log(output)
-	g.Expect(output, err).To(ContainSubstring("Done: every step ran"))
+	g.Expect(output, err).To(MatchRegexp(`(Reproduced|Recovered|Not affected): .*\n$`))
 	return output
 }
 

@@ -21,6 +21,9 @@ func (l *loader) checks(path harness.Path, entries []checkEntry) (checks scenari
 			l.faults.add(e.of("where"), "where is empty")
 		}
 		converted := l.windowed(e, convertChoice(l, checkKinds, e, e.choice))
+		if last := len(converted) - 1; e.has("says") && last >= 0 {
+			converted[last] = check.Says(e.Says, converted[last])
+		}
 		list, first := path, len(checks)
 		if e.Only == nil {
 			checks = append(checks, converted...)

@@ -33,6 +33,7 @@ func (l *loader) convert(doc document) scenario.Case {
 		Timing:     scenario.Timing{Hold: doc.Hold, Settle: doc.Settle, Within: doc.Within, Timeout: doc.Timeout},
 		Files:      l.files.ready,
 	}
+	c.CauseSignatures, c.Confirm = doc.CauseSignatures, doc.Confirm
 	c.Addons, c.MissingImages = l.texts("addons", doc.Addons), doc.MissingImages
 	c.StandIns, l.supplied = doc.StandIns, slices.Concat(doc.MissingImages, slices.Collect(maps.Keys(doc.StandIns)))
 	if doc.Requires != nil {

@@ -33,6 +33,9 @@ type document struct {
 	Emulates   []string   `key:"emulates" doc:"Parts of the reporter's platform that the case imitates."`
 	Signatures [][]string `key:"signatures" doc:"Lists of phrases for kuberepro match. * stands for a name."`
 
+	CauseSignatures [][]string `key:"causeSignatures" doc:"Signatures that show this very cause, and not only its error."`
+	Confirm         string     `key:"confirm" doc:"What to look at, to tell this cause from others."`
+
 	Project    *project  `key:"project" doc:"A known project's name, or a project that the folder defines."`
 	Versions   []text    `key:"versions" doc:"The project's versions to run."`
 	Reported   []string  `key:"reported" doc:"The project's versions that the report names."`
@@ -163,5 +166,6 @@ type checkEntry struct {
 	Where string        `key:"where" doc:"A CEL expression over a variable that has the name of the check."`
 	Ever  time.Duration `key:"ever" doc:"The check must hold at some time within this long."`
 	Never time.Duration `key:"never" doc:"The check must hold at no time within this long."`
+	Says  string        `key:"says" doc:"What is so when the check holds, as a sentence for reports."`
 	Only  *span         `key:"only" doc:"Makes the check only in this range of versions."`
 }

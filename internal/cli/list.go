@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kuberepro/kuberepro/internal/plan"
+	"github.com/kuberepro/kuberepro/internal/report/matrix"
 	"github.com/kuberepro/kuberepro/internal/report/published"
 	"github.com/kuberepro/kuberepro/internal/run/session"
 	"github.com/kuberepro/kuberepro/pkg/result"
@@ -28,12 +29,12 @@ type listFlags struct {
 func (a *app) listCommand() *cobra.Command {
 	var f listFlags
 	cmd := &cobra.Command{
-		Use:               "list [CASE|DIR]...",
+		Use:               "list [CASE|PROJECT|DIR]...",
 		ValidArgsFunction: a.completeCases,
 		Short:             "List the cases and their cells, by default those of the full tier",
 		Example:           "  kuberepro list --json --latest --shards auto --durations reports >plan.json",
 		RunE: func(cmd *cobra.Command, cases []string) error {
-			f.selection.Cases = cases
+			f.selection.Cases = a.withProjectsCases(cases)
 			f.selection.Tier = cmp.Or(f.selection.Tier, plan.Full)
 			lookups := &latestLookups{except: f.noLatest}
 			listing, err := a.list(cmd, f, lookups)
@@ -61,6 +62,22 @@ func (a *app) listCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.durations, "durations", "",
 		"balance the shards by the times of an earlier `run`: a folder, or the URL of a published one")
 	return cmd
+}
+
+// withProjectsCases puts the built-in cases of a project in the place of its name, unless a case or a folder has that name.
+func (a *app) withProjectsCases(args []string) (names []string) {
+	for _, arg := range args {
+		before := len(names)
+		for _, c := range a.suite {
+			if c.Name == arg || strings.EqualFold(cmp.Or(c.Project, matrix.KubernetesItself), arg) && !a.isFolder(arg) {
+				names = append(names, c.Name)
+			}
+		}
+		if len(names) == before {
+			names = append(names, arg)
+		}
+	}
+	return names
 }
 
 func (a *app) list(cmd *cobra.Command, f listFlags, lookups *latestLookups) (listing plan.Listing, err error) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,7 +26,8 @@ func (a *app) matchCommand() *cobra.Command {
 		Short: "Name the known cases that a log, or the output of kubectl describe, resembles",
 		Long: `Name the known cases that a log, or the output of kubectl describe, resembles.
 
-It reads the file, or standard input, and sends it nowhere.
+It reads the file, or standard input, and sends it nowhere. The best match comes first. Each says whether the text
+shows its cause, or only an error that other causes give too.
 Exit codes: 0 a case matches; 1 none does; 2 the text cannot be read.`,
 		Example: "  kubectl describe pods -n argocd | kuberepro match",
 		Args:    cobra.MaximumNArgs(1),
@@ -39,24 +41,23 @@ Exit codes: 0 a case matches; 1 none does; 2 the text cannot be read.`,
 				file = args[0]
 			}
 			var signatures [][]string
+			var known []triage.Known
 			for _, c := range suite {
-				signatures = append(signatures, c.Signatures...)
+				signatures = slices.Concat(signatures, c.Signatures, c.CauseSignatures)
+				known = append(known, triage.Known{Error: c.Signatures, Cause: c.CauseSignatures})
 			}
 			found, err := scanInput(cmd, file, signatures)
 			if err != nil {
 				return err
 			}
 			var advice []string
-			for _, c := range suite {
-				phrases := found.First(c.Signatures)
-				if phrases == nil {
-					continue
-				}
+			for _, match := range found.Rank(known) {
+				c := suite[match.Index]
 				runAs := c.Name
 				if c.Folder != nil && c.Folder.Given != "" {
 					runAs = script.Join(c.Folder.Given)
 				}
-				advice = append(advice, casepage.Advice(c, phrases, runAs))
+				advice = append(advice, casepage.Advice(c, match, runAs))
 			}
 			if len(advice) == 0 {
 				fmt.Fprintln(cmd.OutOrStdout(), "no match")

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -133,6 +134,7 @@ func (a *app) report(cmd *cobra.Command, runs []string, f reportFlags) error {
 				"the history cannot be read, so this report has none and must not replace it: "+err.Error())
 		}
 	}
+	a.addSignatures(merged.Cells)
 	merged.Cells = matrix.WithPrecedents(merged.Cells, earlier.Cells, published.BuiltIn())
 	if against != nil {
 		changes := cmp.Or(strings.Join(against.Changes, "\n  "), "none")
@@ -158,6 +160,17 @@ func (a *app) report(cmd *cobra.Command, runs []string, f reportFlags) error {
 		err = errors.Join(err, errors.New(strings.Join(problems, "\n")))
 	}
 	return cmp.Or(failed(err), exitFor(merged.Cells, f.strict))
+}
+
+// addSignatures completes older results of built-in cases, so that their page can be searched for an error.
+func (a *app) addSignatures(cells []result.Result) {
+	for _, c := range a.suite {
+		for i, cell := range cells {
+			if cell.Case == c.Name && cell.Report == c.Report && cell.Signatures == nil {
+				cells[i].Signatures = slices.Concat(c.Signatures, c.CauseSignatures)
+			}
+		}
+	}
 }
 
 func appendTo(path string, data []byte) error {

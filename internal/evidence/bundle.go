@@ -28,9 +28,20 @@ const (
 	ScriptFile   = "repro.sh"
 	DraftFile    = "issue.md"
 	ReviewFile   = "review.md" // what to reread in the draft and the script
-	BeforeDir    = "before"    // the cluster at the verdict
+	stepsFile    = "steps.sh"  // the set-up and the trigger, to be pasted
 	cutsFile     = "cuts.txt"
 )
+
+// AtVerdict names the folder of a cluster's state at the verdict.
+func AtVerdict(cluster int) string { return fmt.Sprintf("cluster-%d/at-verdict", cluster) }
+
+// AtEnd names the folder of a cluster's last state.
+func AtEnd(cluster int, isControl bool) string {
+	if isControl {
+		return fmt.Sprintf("cluster-%d/at-end-as-control", cluster)
+	}
+	return fmt.Sprintf("cluster-%d/at-end", cluster)
+}
 
 // Bundle is a cell's folder, while the cell runs. After a write fails it writes no more, and Err returns why.
 type Bundle struct {
@@ -71,10 +82,12 @@ func (b *Bundle) Err() error {
 // Write adds a file.
 func (b *Bundle) Write(name, text string) { b.store(name, b.secrets.String(text), os.O_TRUNC) }
 
-// Script adds repro.sh. Its commands and files are already redacted, so it looks only for what it can replace without
-// breaking the quoting.
-func (b *Bundle) Script(text string) {
-	b.store(ScriptFile, b.secrets.Known(b.secrets.Tokens(text)), os.O_TRUNC)
+// Scripts adds repro.sh and steps.sh. Their commands and files are already redacted, so it looks only for what it can
+// replace without breaking the quoting.
+func (b *Bundle) Scripts(whole, steps string) {
+	for name, text := range map[string]string{ScriptFile: whole, stepsFile: steps} {
+		b.store(name, b.secrets.Known(b.secrets.Tokens(text)), os.O_TRUNC)
+	}
 }
 
 var unsafeInName = regexp.MustCompile(`[^\w./+-]`)

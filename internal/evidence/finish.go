@@ -26,11 +26,15 @@ func Finish(dir string, result result.Result, others []result.Result, template c
 	}
 	files := os.DirFS(dir)
 	script, _ := fs.ReadFile(files, ScriptFile) // a cell that never had a cluster has none
-	logs, err := fs.Sub(files, BeforeDir+"/logs")
+	steps, _ := fs.ReadFile(files, stepsFile)
+	atVerdict, _ := fs.Glob(files, "cluster-*/at-verdict")
+	logs, err := fs.Sub(files, append(atVerdict, "before")[0]+"/logs") // as a resumed run of the first release has them
 	if err != nil {
 		return err
 	}
-	draft := issue.Draft{Template: template, Cell: result, Others: others, Script: string(script), Logs: logs}
+	draft := issue.Draft{
+		Template: template, Cell: result, Others: others, Script: string(script), Commands: string(steps), Logs: logs,
+	}
 	for _, fix := range result.Fixes {
 		if changedNothing(files, fix.Name) {
 			draft.ChangedNothing = append(draft.ChangedNothing, fix.Name)

@@ -24,7 +24,8 @@ func (b *Bundle) Observations(name, title string, checks []result.CheckResult) {
 	var page strings.Builder
 	fmt.Fprintf(&page, "# %s\n", markdown.Text(title))
 	for _, s := range checks {
-		fmt.Fprintf(&page, "\n## %s: %s\n\nCheck: %s\n\nSaw: %s\n", s.Role, s.Truth,
+		fmt.Fprintf(&page, "\n## %s: %s\n\n%s\n\nCheck: %s\n\nSaw: %s\n", s.Role, s.Truth,
+			markdown.Prose(markdown.Sentence(b.secrets.String(s.Sentence()))),
 			markdown.Code(b.secrets.String(s.Check)), markdown.Code(b.secrets.String(s.Seen)))
 		raw, cut := redact.Cut(b.secrets.String(s.Raw), maxRawBytes)
 		if cut {

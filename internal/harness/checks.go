@@ -46,6 +46,12 @@ func (e *Env) Glance(ctx context.Context, check scenario.Check) []result.CheckRe
 	return e.observeOne(ctx, check).Parts
 }
 
+// ObserveInner is Observe for a check that stands for another, and passes on all that the other saw.
+func (e *Env) ObserveInner(ctx context.Context, check scenario.Check) result.Observation {
+	e.rounds.reach(check)
+	return e.observeOne(ctx, check)
+}
+
 // observeOne returns an observation that has at least one part.
 func (e *Env) observeOne(ctx context.Context, check scenario.Check) result.Observation {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
@@ -58,7 +64,9 @@ func (e *Env) observeOne(ctx context.Context, check scenario.Check) result.Obser
 		o = expanded.Observe(ctx, e)
 	}
 	if len(o.Parts) == 0 {
-		o.Parts = []result.CheckResult{{Check: e.Describe(check), Truth: o.Truth, Seen: o.Seen, Raw: o.Raw}}
+		o.Parts = []result.CheckResult{{
+			Check: e.Describe(check), Says: e.Sentence(check), Truth: o.Truth, Seen: o.Seen, Raw: o.Raw, Output: o.Output,
+		}}
 	}
 	return o
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/kuberepro/kuberepro/internal/harness/condition"
 	"github.com/kuberepro/kuberepro/internal/plan/catalog"
 	"github.com/kuberepro/kuberepro/pkg/result"
 	"github.com/kuberepro/kuberepro/pkg/scenario"
@@ -36,6 +37,7 @@ type inventory struct {
 	policy          *bool    // whether the case has a NetworkPolicy, once that has been asked
 	variables       []string // that steps set
 	stepIDs         []string
+	conditions      []condition.Condition
 	windows         []Windowed
 	targets         []declaredTarget
 	parts           int             // how many steps and checks there are

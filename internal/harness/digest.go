@@ -15,14 +15,14 @@ import (
 // unfinished run is refused once it differs.
 func (c Case) Digest() string {
 	if c.Folder != nil {
-		return c.Folder.Digest()
+		return releasedDigest(c.Folder.Digest())
 	}
 	hash := sha256.New()
 	for _, file := range c.Needs(c.Fixes).Files {
 		text, _ := readFile(c.Files, file) // Validate reports a missing file.
 		fmt.Fprintf(hash, "%q", text)
 	}
-	c.Files = nil
+	c.Files, c.CauseSignatures, c.Confirm = nil, nil, "" // The last two came later, and no run depends on them.
 	fmt.Fprint(hash, encoder{}.encode(reflect.ValueOf(c.Case)))
 	return releasedDigest(fmt.Sprintf("sha256:%x", hash.Sum(nil)))
 }
@@ -68,6 +68,11 @@ func (e encoder) encode(v reflect.Value) string {
 func (e encoder) encodeInterface(v reflect.Value) string {
 	if v.IsNil() {
 		return ""
+	}
+	if v.CanInterface() {
+		if worded, ok := v.Interface().(Worded); ok {
+			return e.encode(reflect.ValueOf(new(worded.Unworded())).Elem())
+		}
 	}
 	t := v.Elem().Type()
 	if t.Kind() == reflect.Pointer {

@@ -53,6 +53,9 @@ func (e *Env) Describe(part fmt.Stringer) string {
 	if !isBuiltIn(part) {
 		return e.Expand(part.String())
 	}
+	if step, ok := part.(interface{ AsRun(*Env) scenario.Step }); ok && len(e.Releases) > 0 {
+		part = step.AsRun(e)
+	}
 	return rewriter{
 		text: func(f field, text string) string {
 			text, _ = e.expandField(f, text) // A variable without a value is shown by its name.

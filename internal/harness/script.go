@@ -31,7 +31,7 @@ func ScriptChecks(s *script.Script, env *Env, checks ...scenario.Check) {
 		if scripter, ok := scripterOf(env, check); ok {
 			scripter.Script(s, env)
 		} else {
-			s.Look(env.Describe(check))
+			s.Look(env.Sentence(check))
 		}
 	}
 }

@@ -159,6 +159,7 @@ func (c Case) validateDescription(d *Declaration) {
 		d.Refuse("report", "report must be a URL; leave it out for a bug that is not yet filed")
 	}
 	d.Error("signatures", triage.ValidateSignatures(c.Signatures))
+	d.Error("causeSignatures", triage.ValidateSignatures(c.CauseSignatures))
 	_, err := cluster.Profile(c.Profile)
 	d.Error("profile", err)
 	if c.KindConfig != "" {

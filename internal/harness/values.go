@@ -102,6 +102,7 @@ func (d *Declaration) Where(c condition.Condition) {
 	if c.Expression == "" {
 		return
 	}
+	d.all.conditions = append(d.all.conditions, c)
 	d.later(func(Case, *catalog.Catalog) {
 		c.Expression = withSamples(c.Expression, variables.CEL)
 		_, err := c.Compile()

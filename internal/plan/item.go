@@ -201,6 +201,7 @@ func (i Item) PendingResult(run string) result.Result {
 		Report:         i.Definition.Report,
 		Cause:          cmp.Or(i.Definition.Cause, result.Inferred),
 		Why:            i.Definition.Why,
+		Signatures:     slices.Concat(i.Definition.Signatures, i.Definition.CauseSignatures),
 		Race:           i.Definition.Race,
 		Untouched:      i.Definition.Folder != nil && i.Definition.Folder.Untouched,
 		Verdict:        result.NotRun,

@@ -37,6 +37,14 @@ var (
 	}()
 )
 
+// legendOf returns the look of a cell. A race that did not show has not been seen to be gone.
+func legendOf(cell *matrix.Cell) legendEntry {
+	if cell.Verdict() == result.NotAffected && cell.Attempts[0].Race {
+		return legendByName[string(result.Inconclusive)]
+	}
+	return legendByName[string(cell.Verdict())]
+}
+
 const boundaryCaveat = "A boundary rests on the cells that were judged, " +
 	"and claims nothing of a version between or beyond them."
 
@@ -72,6 +80,23 @@ func count(cells []result.Result) (t totals) {
 			t.Skipped++
 		default:
 			t.Passed++
+		}
+	}
+	return t
+}
+
+// countCells counts as the grids do, in which repeats are one cell.
+func countCells(cases []*matrix.Case) (t totals) {
+	for _, c := range cases {
+		for _, cell := range c.Cells {
+			switch {
+			case cell.Failed():
+				t.Failed++
+			case cell.Verdict() == result.NotRun:
+				t.Skipped++
+			default:
+				t.Passed++
+			}
 		}
 	}
 	return t

@@ -5,11 +5,14 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/kuberepro/kuberepro/internal/report/matrix"
+	"github.com/kuberepro/kuberepro/pkg/result"
 )
 
 var (
@@ -17,8 +20,14 @@ var (
 	colours string
 	//go:embed page/page.css
 	pageStyle string
+	//go:embed page/search.js
+	searchScript string
+	//go:embed page/upgrade.js
+	upgradeScript string
 	//go:embed page/page.js
-	pageScript string
+	mainScript string
+
+	pageScript = searchScript + upgradeScript + mainScript
 )
 
 func hashOf(text string) string {
@@ -41,7 +50,7 @@ func (v view) page() []byte {
 	w.put("<p>Bug reports, run on real clusters. Cells: %s. "+
 		"Choose a cell to see it before and after each fix.</p></header>\n<main>", v.Totals.String())
 	w.legend()
-	w.filters(v.Cases)
+	w.forms(v.Cases)
 	if v.Against != nil {
 		w.history = v.Against.History
 		w.put(`<section id="changes"><h2>Changes since the earlier run</h2>`)
@@ -68,7 +77,7 @@ func (w *htmlWriter) legend() {
 	w.put(`<details id="legend"><summary>Legend</summary><div class="pair">`)
 	w.legendGroup("Verdicts, before any fix", verdictLegend)
 	w.legendGroup("Outcomes, after a fix", outcomeLegend)
-	w.put("</div><p>%s</p><p>“3 of 5” counts repeats. %s</p></details>\n", controlLegend, boundaryCaveat)
+	w.put("</div><p>%s</p><p>“3 of 5” counts repeats, and an empty place in a grid was not run. %s</p></details>\n", controlLegend, boundaryCaveat)
 }
 
 func (w *htmlWriter) legendGroup(title string, entries []legendEntry) {
@@ -81,41 +90,15 @@ func (w *htmlWriter) legendGroup(title string, entries []legendEntry) {
 	w.put("</dl></div>")
 }
 
-// filters writes the filter form. It is hidden until the page's script shows it, since it needs that script.
-func (w *htmlWriter) filters(cases []*matrix.Case) {
-	w.put(`<form id="filters" role="search" hidden>` +
-		`<label>Search <input type="search" name="text" placeholder="case, title or version"></label>` +
-		`<label>Project <select name="project"><option value="">all</option>`)
-	listed := map[string]bool{"": true}
-	for _, c := range cases {
-		if project := c.About.Project; !listed[project] {
-			listed[project] = true
-			w.put(`<option>%s</option>`, project)
-		}
-	}
-	w.put(`</select></label><label><input type="checkbox" name="failed"> Only surprises and errors</label>`)
-	w.put(`<fieldset><legend>Verdicts</legend>`)
-	for _, k := range verdictLegend {
-		w.put(`<label title="%s"><input type="checkbox" name="verdict" value="%s" checked>`, k.Meaning, k.Name)
-		w.badge(k.Name, k.Name)
-		w.put("</label>")
-	}
-	w.put(`</fieldset><output name="shown"></output></form>` + "\n")
-}
-
 // anchor names a cell's details. It is the same in every report, so that links to it keep working.
 func anchor(cell *matrix.Cell) string { return url.PathEscape(cell.ID()) }
 
+func fixAnchor(cell *matrix.Cell, fix string) string { return anchor(cell) + "/" + url.PathEscape(fix) }
+
 func (w *htmlWriter) caseSection(c *matrix.Case) {
 	about := c.About
-	w.put(`<section class="case" data-project="%s"><h2>%s <span>%s</span></h2><p>`,
-		about.Project, about.Case, about.Title)
-	w.prose(about.Why)
-	w.put(` <span class="dim">%s</span>`, causeText(about))
-	if strings.HasPrefix(about.Report, "https://") || strings.HasPrefix(about.Report, "http://") {
-		w.put(` <a href="%s" rel="noreferrer">The report</a>`, about.Report)
-	}
-	w.put(`</p><div class="pair"><div><div class="scroll"><table class="grid" aria-label="Verdicts of %s">`, about.Case)
+	w.caseHeading(c)
+	w.put(`<div class="pair"><div><div class="scroll"><table class="grid" aria-label="Verdicts of %s">`, about.Case)
 	w.put(`<thead><tr><th scope="col">%s</th>`, cmp.Or(about.Project, "version"))
 	for _, kubernetes := range c.Kubernetes {
 		w.put(`<th scope="col"><small>Kubernetes</small> %s</th>`, kubernetes)
@@ -133,10 +116,39 @@ func (w *htmlWriter) caseSection(c *matrix.Case) {
 	w.put("</div>")
 	w.fixes(c.Fixes())
 	w.put("</div>\n")
+	common := c.CommonSubstitutions()
+	if len(common) > 0 {
+		w.put(`<details class="common"><summary>How all its clusters differ from the reporter's</summary>`)
+		w.list("<ul>", common)
+		w.put("</details>")
+	}
 	for _, cell := range c.Cells {
-		w.details(cell)
+		w.details(cell, common)
 	}
 	w.put("</section>\n")
+}
+
+// caseHeading opens a case's section, with all that a search looks at.
+func (w *htmlWriter) caseHeading(c *matrix.Case) {
+	about, seen := c.About, c.Reproduction()
+	signatures, _ := json.Marshal(slices.Concat(about.Signatures, seen.Signatures)) // Texts can always be encoded.
+	w.put(`<section class="case" id="%s" data-name="%s" data-project="%s" data-text="%s" data-signatures="%s">`,
+		url.PathEscape(about.Case), about.Case, about.Project, about.Report+" "+seen.Observed, string(signatures))
+	w.put(`<h2>%s <span>%s</span></h2>`, about.Case, about.Title)
+	if seen.Message != "" {
+		w.put("<pre>%s</pre>", seen.Message)
+	}
+	w.cause(about)
+}
+
+func (w *htmlWriter) cause(about result.Result) {
+	w.put("<p>")
+	w.prose(about.Why)
+	w.put(` <span class="dim">%s</span>`, causeText(about))
+	if strings.HasPrefix(about.Report, "https://") || strings.HasPrefix(about.Report, "http://") {
+		w.put(` <a href="%s" rel="noreferrer">The report</a>`, about.Report)
+	}
+	w.put("</p>")
 }
 
 func (w *htmlWriter) gridCell(cell *matrix.Cell) {
@@ -144,10 +156,17 @@ func (w *htmlWriter) gridCell(cell *matrix.Cell) {
 		w.put("<td></td>")
 		return
 	}
-	verdict := string(cell.Verdict())
-	w.put(`<td><a href="#%s" data-verdict="%s" data-failed="%s" aria-label="%s: %s">`,
-		anchor(cell), verdict, fmt.Sprint(cell.Failed()), cell.Place(), cell.Text())
-	w.badge(verdict, cell.Tally())
+	judged := ""
+	if cell.Judged() && cell.Verdict() == result.Reproduced {
+		judged = "bad"
+	} else if cell.Judged() {
+		judged = "good"
+	}
+	w.put(`<td><a href="#%s" data-verdict="%s" data-failed="%s" aria-label="%s: %s" `,
+		anchor(cell), string(cell.Verdict()), fmt.Sprint(cell.Failed()), cell.Place(), cell.Text())
+	w.put(`data-version="%s" data-k8s="%s" data-place="%s" data-judged="%s" data-why="%s">`,
+		cell.Version, cell.Kubernetes, cell.Place(), judged, cell.WhyNotJudged())
+	w.badge(legendOf(cell).Name, cell.Tally())
 	for _, mark := range cell.Marks() {
 		w.put("<strong>%s</strong>", mark)
 	}
@@ -161,14 +180,20 @@ func (w *htmlWriter) fixes(fixes []*matrix.Fix) {
 	}
 	w.put(`<ul class="fixes" aria-label="Fixes">`)
 	for _, fix := range fixes {
-		w.put(`<li><b>%s</b> <span class="dim">%s</span><p>`, fix.About.Name, strings.Join(fix.Marks(), ", "))
-		w.prose(fix.About.About)
+		cures := slices.ContainsFunc(fix.Outcomes, func(o *matrix.Outcome) bool { return o.Outcome == result.Recovered })
+		w.put(`<li><b>%s</b> <span class="dim">%s</span><p data-cure="%s">`,
+			fix.About.Name, strings.Join(fix.Marks(), ", "), fmt.Sprint(cures))
+		w.prose(cmp.Or(fix.About.About, fix.About.Name))
 		w.put("</p>")
+		if commands, place := fix.Commands(); commands != "" {
+			w.put(`<details class="change"><summary>The change, as it was made with %s</summary>`, place)
+			w.put(`<pre>%s</pre><button class="copy" type="button">Copy</button></details>`, commands)
+		}
 		for _, outcome := range fix.Outcomes {
 			w.put("<p>")
 			w.badge(string(outcome.Outcome), outcome.Text)
 			for _, cell := range outcome.Cells {
-				w.put(` <a href="#%s">%s</a>`, anchor(cell), shortPlace(cell))
+				w.put(` <a href="#%s">%s</a>`, fixAnchor(cell, fix.About.Name), shortPlace(cell))
 			}
 			w.put("</p>")
 		}

@@ -24,12 +24,8 @@ type view struct {
 }
 
 func viewOf(results result.Results, against *Comparison) view {
-	return view{
-		Runs:    results.Runs,
-		Totals:  count(matrix.Counted(results.Cells)),
-		Cases:   matrix.Cases(results.Cells),
-		Against: against,
-	}
+	cases := matrix.Cases(results.Cells)
+	return view{Runs: results.Runs, Totals: countCells(cases), Cases: cases, Against: against}
 }
 
 // Render returns the files of a run folder. The comparison may be nil.

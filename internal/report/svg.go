@@ -48,7 +48,7 @@ func (v view) svg() []byte {
 			c.row(clip("Kubernetes "+kubernetes, 19))
 			for _, version := range one.Versions {
 				if cell := one.At(version, kubernetes); cell != nil {
-					c.chip(legendByName[string(cell.Verdict())], chipLabel(cell), chipHint(cell))
+					c.chip(legendOf(cell), chipLabel(cell), chipHint(cell))
 				}
 			}
 		}

@@ -127,6 +127,12 @@ func (r *recorder) finishBundles() error {
 func (r *recorder) finishBundle(res result.Result) error {
 	otherCase := func(cell result.Result) bool { return cell.Case != res.Case }
 	caseCells := slices.DeleteFunc(slices.Clone(r.results.Cells), otherCase)
+	for _, cell := range published.BuiltIn() { // for the range of versions that the draft gives
+		ranHere := func(own result.Result) bool { return own.Cell == cell.Cell && own.Verdict != result.NotRun }
+		if cell.Case == res.Case && cell.CaseDigest == res.CaseDigest && !slices.ContainsFunc(r.results.Cells, ranHere) {
+			caseCells = append(caseCells, cell)
+		}
+	}
 	return evidence.Finish(r.bundle(res.AttemptID()), res, caseCells, r.known.BugReport(res.Project))
 }
 

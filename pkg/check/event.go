@@ -107,6 +107,7 @@ func (c Event) evaluate(ctx context.Context, env *harness.Env, object unstructur
 	seen := result.Saw(holds, "%s/%s: %s: %s%s", about.Kind, about.Name, event.Reason, message, why)
 	if holds {
 		seen.Raw = kube.Show(object, env.Secrets)
+		seen.Output = excerpt(env, object, []string{"reason"}, []string{"message"})
 	}
 	return seen
 }
@@ -122,6 +123,5 @@ func (c Event) Script(s *script.Script, _ *harness.Env) {
 	selectBy("involvedObject.kind", c.Kind)
 	selectBy("involvedObject.name", c.Name)
 	selectBy("reason", c.Reason)
-	get := kubectlGet(c.query(), "--field-selector="+strings.Join(fields, ","))
-	scriptCondition(s, eventVariable.Where(c.Where), get)
+	scriptCondition(s, eventVariable.Where(c.Where), c.query(), "--field-selector="+strings.Join(fields, ","))
 }

@@ -83,7 +83,10 @@ func (c Log) Observe(ctx context.Context, e scenario.Env) result.Observation {
 	case match != nil:
 		quote := harness.Quote(match.Excerpt(env.Secrets, quoteWidth))
 		seen := result.Saw(true, "%s/%s logs: %s", match.Pod, match.Container, quote)
-		return seen.With(match.Stamp + " " + match.Excerpt(env.Secrets, podlog.EvidenceWidth))
+		line := match.Excerpt(env.Secrets, podlog.EvidenceWidth)
+		logs := append([]string{"kubectl", "logs", match.Pod, "-c", match.Container}, selectionFlags(c.Namespace, "")...)
+		seen.Output = "$ " + script.Join(logs...) + "  # in part\n" + line
+		return seen.With(match.Stamp + " " + line)
 	case err != nil:
 		return result.Failed(err)
 	default:

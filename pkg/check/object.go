@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -30,7 +31,11 @@ func (c Object) query() kube.Query {
 }
 
 func (c Object) String() string {
-	return "there is a " + c.query().String() + objectVariable.Where(c.Where).String()
+	article := "a "
+	if strings.IndexAny(c.Kind, "AEIOaeio") == 0 {
+		article = "an "
+	}
+	return "there is " + article + c.query().String() + objectVariable.Where(c.Where).String()
 }
 
 // Declare is for the harness.
@@ -71,7 +76,9 @@ func (c Object) evaluate(_ context.Context, env *harness.Env, object unstructure
 	case err != nil:
 		return result.Failed(err)
 	case holds:
-		return result.Saw(true, "%s%s%s", name, where, summarize(object)).With(kube.Show(object, env.Secrets))
+		seen := result.Saw(true, "%s%s%s", name, where, summarize(object)).With(kube.Show(object, env.Secrets))
+		seen.Output = excerpt(env, object, where.Reads()...)
+		return seen
 	default:
 		return result.Saw(false, "%s is not one%s%s%s", name, where, why, summarize(object))
 	}
@@ -79,5 +86,5 @@ func (c Object) evaluate(_ context.Context, env *harness.Env, object unstructure
 
 // Script is for the harness.
 func (c Object) Script(s *script.Script, _ *harness.Env) {
-	scriptCondition(s, objectVariable.Where(c.Where), kubectlGet(c.query()))
+	scriptCondition(s, objectVariable.Where(c.Where), c.query())
 }

@@ -55,17 +55,29 @@ func selectionFlags(namespace, selector string) (flags []string) {
 	return flags
 }
 
-// scriptCondition waits for each part of a condition that grep can test, in the objects that a kubectl get lists.
-func scriptCondition(s *script.Script, c condition.Condition, get []string) {
-	output := func(format string) []string { return append(slices.Clip(get), "-o", format) }
+// valuesOf is the output format that has each value of a field on a line of its own.
+func valuesOf(path string) string { return `jsonpath={range ` + path + `}{@}{"\n"}{end}` }
+
+// scriptCondition waits for each part of a condition that kubectl can test, in the objects that a query selects, and
+// leaves to the reader whatever that does not prove.
+func scriptCondition(s *script.Script, c condition.Condition, q kube.Query, more ...string) {
+	output := func(format string) []string { return kubectlGet(q, append(slices.Clip(more), "-o", format)...) }
 	terms, rest := c.Terms()
 	if len(terms) == 0 {
 		s.See("^[^ ]+/[^ ]+$", output("name")...)
 	}
 	for _, t := range terms {
-		s.See(t.Pattern, output(`jsonpath={range .items[*]}{`+t.Path+`}{"\n"}{end}`)...)
+		if q.Name != "" && t.Equals != "" && !strings.ContainsAny(t.Path+t.Equals, "[=\n'\"") {
+			object := append([]string{strings.ToLower(q.Kind) + "/" + q.Name}, selectionFlags(q.Namespace, "")...)
+			s.Wait("jsonpath={"+t.Path+"}="+t.Equals, object...)
+		} else {
+			s.See(t.Pattern, output(valuesOf(".items[*]"+t.Path))...)
+		}
+	}
+	if q.Name == "" && len(terms) > 1 { // Each may have been met by another object.
+		rest = []string{strings.TrimPrefix(c.Words(), " where ")}
 	}
 	for _, text := range rest {
-		s.Look(script.Join(output("yaml")...) + " has an object where " + text)
+		s.Look("`" + script.Join(output("yaml")...) + "` has an object where " + text)
 	}
 }

@@ -117,13 +117,16 @@ func (c Window) Script(s *script.Script, env *harness.Env) {
 	terms, rest := objectVariable.Where(object.Where).Terms()
 	switch {
 	case c.Never:
-		s.Look(env.Describe(c))
+		s.Look(env.Sentence(c))
 	case !isObject || len(terms) == 0 || len(rest) > 0:
 		harness.ScriptChecks(s, env, c.Check)
 	default: // The script watches too, so that it does not miss a short state.
 		for _, t := range terms {
-			timeout, format := "--request-timeout="+c.Within.String(), `jsonpath={`+t.Path+`}{"\n"}`
+			timeout, format := "--request-timeout="+c.Within.String(), valuesOf(t.Path)
 			s.See(t.Pattern, kubectlGet(object.query(), "--watch", timeout, "-o", format)...)
+		}
+		if len(terms) > 1 { // They may have held at different times.
+			s.Look(env.Sentence(c))
 		}
 	}
 }

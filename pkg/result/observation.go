@@ -1,6 +1,9 @@
 package result
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Truth is the answer of one check. The zero value is Unknown, so an answer that was never set counts for nothing.
 type Truth int
@@ -35,6 +38,8 @@ type Observation struct {
 	Seen  string        `json:"seen"` // a short description for a person
 	Raw   string        `json:"-"`    // the evidence itself, such as a log line, an object or an HTTP exchange
 	Parts []CheckResult `json:"-"`    // what each check saw, if this observation combines several
+	// Output is for a report, if Raw is too long for one: a command after "$ ", and the part of its output that matters.
+	Output string `json:"-"`
 }
 
 // With returns the observation with its raw evidence set.
@@ -50,7 +55,14 @@ type CheckResult struct {
 	Truth Truth  `json:"truth"`
 	Seen  string `json:"seen"`
 	Raw   string `json:"-"`
+	// Says is Check as a sentence, in which backticks mark code. Results of schema version 1 have none.
+	Says string `json:"says,omitempty"`
+	// Output is the start of what a check that held was shown by the cluster.
+	Output string `json:"output,omitempty"`
 }
+
+// Sentence returns Says, or Check for a result that has none.
+func (c CheckResult) Sentence() string { return cmp.Or(c.Says, c.Check) }
 
 // Saw returns the observation of a probe that worked: whether the check holds, and what it saw, as fmt.Sprintf
 // formats it.

@@ -45,6 +45,8 @@ type Result struct {
 	Cause  Cause  `json:"cause"`
 	Why    string `json:"why,omitempty"`  // the cause, in the case's words
 	Race   bool   `json:"race,omitempty"` // the bug shows in only some attempts
+	// Signatures are the phrases by which the case knows its error in a text.
+	Signatures [][]string `json:"signatures,omitempty"`
 	// Untouched is set if the case's title and symptom are still those that `kuberepro new` wrote.
 	Untouched bool `json:"untouched,omitempty"`
 
@@ -60,6 +62,8 @@ type Result struct {
 	Checks         []CheckResult `json:"checks,omitempty"`   // of the round that decided the verdict
 	Fixes          []FixResult   `json:"fixes"`              // tried only if the bug was reproduced
 
+	// Message is the error as it was printed, if a check of the symptom saw a line with a phrase of the Signatures.
+	Message string `json:"message,omitempty"`
 	// ReproducedIn and FixedIn are older versions, of the project or else of Kubernetes, on which this very case was
 	// Reproduced and then NotAffected. They are set only where they explain a surprise.
 	ReproducedIn string `json:"reproducedIn,omitempty"`
@@ -88,6 +92,8 @@ type FixResult struct {
 	Observed       string        `json:"observed,omitempty"`
 	Steps          []string      `json:"steps,omitempty"`
 	Checks         []CheckResult `json:"checks,omitempty"`
+	// Commands apply a fix that helped, in a shell, and write the files that they need.
+	Commands string `json:"commands,omitempty"`
 	// Control is nil if the cell ran without a control, or if the fix did not help and so needed none.
 	Control *Control `json:"control,omitempty"`
 

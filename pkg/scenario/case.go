@@ -30,6 +30,10 @@ type Case struct {
 	// Signatures are how `kuberepro match` recognizes the bug in a pasted text. The text matches if it has all the
 	// phrases of any one list.
 	Signatures [][]string
+	// CauseSignatures are the same for a text that shows this very cause, and not only an error that it gives.
+	CauseSignatures [][]string
+	// Confirm says what to look at, to tell this cause from others that give the same error.
+	Confirm string
 
 	Profile    string   // the cluster's shape: "single", which is the default, or "three-workers"
 	KindConfig string   // the text of a kind configuration, in place of a Profile

@@ -72,6 +72,16 @@ func (s Install) String() string {
 	return text
 }
 
+// AsRun is for the harness. It leaves out the files of the way of installing that the cell does not take.
+func (s Install) AsRun(env *harness.Env) scenario.Step {
+	if expanded, _ := harness.Expanded(env, s); expanded.usesChart(expanded.release(env)) {
+		s.Patches, s.Resources = nil, nil
+	} else {
+		s.Release.Values = nil
+	}
+	return s
+}
+
 // Declare is for the harness.
 func (s Install) Declare(d *harness.Declaration) {
 	d.InstallsFrom(s.Project, s.Version)
@@ -287,6 +297,12 @@ fetch() {
 func scriptFetch(sh *script.Script, repository, tag string) string {
 	repository = strings.TrimPrefix(repository, "https://github.com/")
 	folder := path.Base(repository) + "-" + path.Base(tag)
+	if sh.Pasted {
+		sh.Line(script.Join("mkdir", "-p", folder))
+		sh.Line(script.Join("curl", "-fsSL", "https://github.com/"+repository+"/archive/refs/tags/"+tag+".tar.gz") + " | " +
+			script.Join("tar", "-xz", "--strip-components=1", "-C", folder))
+		return folder
+	}
 	sh.Use(fetchFunction)
 	sh.Run("fetch", repository, tag, folder)
 	return folder

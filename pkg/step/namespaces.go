@@ -132,11 +132,16 @@ all_rolled_out() {
 
 // scriptAwaitInstalled is awaitInstalled for a script.
 func scriptAwaitInstalled(sh *script.Script, env *harness.Env, home, release string, named workloadNames) {
-	sh.Use(allRolledOutFunction)
-	if release == "" {
+	if sh.Pasted {
+		scriptRolloutStatus(sh, home)
+	} else if sh.Use(allRolledOutFunction); release == "" {
 		sh.Run("all_rolled_out", home)
 	} else {
 		sh.Run("all_rolled_out", home, release)
 	}
 	harness.ScriptChecks(sh, env, named.rolledOut()...)
+}
+
+func scriptRolloutStatus(sh *script.Script, namespace string) {
+	sh.Run("kubectl", "rollout", "status", "deployments,statefulsets,daemonsets", "-n", namespace)
 }

@@ -96,7 +96,7 @@ func (s Await) mistakes(ctx context.Context, env *harness.Env, deciding bool) er
 
 // Script is for the harness.
 func (s Await) Script(sh *script.Script, env *harness.Env) {
-	if s.Timeout > 0 {
+	if s.Timeout > 0 && !sh.Pasted {
 		sh.Line(fmt.Sprintf("local patience=%.0f", s.Timeout.Seconds()))
 	}
 	harness.ScriptChecks(sh, env, s.Checks...)

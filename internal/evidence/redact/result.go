@@ -15,6 +15,7 @@ func (r *Redactor) Result(res result.Result) result.Result {
 	res.Title, res.Why = r.Known(res.Title), r.Known(res.Why)
 	for i, fix := range res.Fixes {
 		res.Fixes[i].About = r.Known(fix.About)
+		res.Fixes[i].Commands = r.Known(r.Tokens(fix.Commands)) // as repro.sh is, so that their quoting holds
 	}
 	return res
 }
@@ -22,9 +23,10 @@ func (r *Redactor) Result(res result.Result) result.Result {
 // mapObserved returns a copy with a change to every text that may have come from a cluster or from the host.
 func mapObserved(res result.Result, change func(string) string) result.Result {
 	changeCheck := func(c result.CheckResult) result.CheckResult {
-		return result.CheckResult{Role: c.Role, Check: change(c.Check), Truth: c.Truth, Seen: change(c.Seen)}
+		c.Check, c.Says, c.Seen, c.Output, c.Raw = change(c.Check), change(c.Says), change(c.Seen), change(c.Output), ""
+		return c
 	}
-	res.Reason, res.Observed = change(res.Reason), change(res.Observed)
+	res.Reason, res.Observed, res.Message = change(res.Reason), change(res.Observed), change(res.Message)
 	res.Steps, res.Checks = mapAll(res.Steps, change), mapAll(res.Checks, changeCheck)
 	res.Fixes = mapAll(res.Fixes, func(fix result.FixResult) result.FixResult {
 		fix.Reason, fix.Observed = change(fix.Reason), change(fix.Observed)

@@ -28,7 +28,7 @@ func fill(v reflect.Value, name, text string) {
 		}
 	case reflect.String:
 		switch name {
-		case "Reason", "Observed", "Steps", "Check", "Seen", "Detail":
+		case "Reason", "Observed", "Steps", "Check", "Seen", "Detail", "Says", "Output", "Message", "Commands":
 			v.SetString(text)
 		}
 	}

@@ -79,9 +79,9 @@ func Script(ran Ran, env *harness.Env) (string, error) {
 	var observe []string
 	switch ran.Result.Verdict {
 	case result.NotAffected:
-		observe = hold(defineChecks("see_it_work", ran.Case.Healthy))
+		observe = staged("health", hold(defineChecks("see_it_work", ran.Case.Healthy)))
 	case result.Reproduced, result.OtherFailure:
-		observe = hold(defineChecks("see_the_symptom", ran.Case.Symptom))
+		observe = staged("symptom", hold(defineChecks("see_the_symptom", ran.Case.Symptom)))
 	}
 	page.Plain = sequence(calls, trigger, observe)
 	if fix := ran.Fix; fix != nil {
@@ -91,8 +91,9 @@ func Script(ran Ran, env *harness.Env) (string, error) {
 		if fix.NoTrigger {
 			trigger = nil
 		}
-		applyFix := defineSteps("fix", fix.Steps)
-		page.Fixed = sequence(calls, applyFix, trigger, hold(defineChecks("see_it_work", ran.Case.Healthy)))
+		applyFix := staged("steps", defineSteps("fix", fix.Steps))
+		recovery := staged("recovery", hold(defineChecks("see_it_work", ran.Case.Healthy)))
+		page.Fixed = sequence(calls, applyFix, trigger, recovery)
 	}
 	page.Functions = env.Secrets.Known(s.String())
 	page.Redacted = strings.Contains(page.Functions, redact.Prefix)
@@ -105,6 +106,11 @@ func Script(ran Ran, env *harness.Env) (string, error) {
 // withoutState returns an environment with the same cell and supplies, and no variables.
 func withoutState(env *harness.Env) *harness.Env {
 	return &harness.Env{Cell: env.Cell, Files: env.Files, Releases: env.Releases, Upgrades: env.Upgrades}
+}
+
+// staged has the script note what its next calls are for, so that it can say what their end means.
+func staged(stage string, calls []string) []string {
+	return append([]string{"stage=" + stage}, calls...)
 }
 
 func sequence(parts ...[]string) string {

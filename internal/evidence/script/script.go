@@ -4,6 +4,7 @@ package script
 import (
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -18,6 +19,8 @@ type Scrubber interface {
 // Script is a set of shell functions, and the helpers that they call.
 type Script struct {
 	Scrub Scrubber // nil if the script keeps its secrets
+	// Pasted is for commands that a person pastes into a shell. They then do without helpers where they can.
+	Pasted bool
 
 	helpers  []string
 	synonyms map[string]string
@@ -35,7 +38,17 @@ func (s *Script) Use(helper string) {
 
 // String returns the helpers and the functions.
 func (s *Script) String() string {
-	return strings.Join(append(slices.Clip(s.helpers), s.body.String()), "\n\n")
+	helpers := slices.Clone(s.helpers)
+	for i, helper := range helpers {
+		if s.Pasted { // An exit would close the reader's shell.
+			helpers[i] = strings.ReplaceAll(helper, "exit 1", "return 1")
+		}
+	}
+	text := strings.Join(append(helpers, s.body.String()), "\n\n")
+	if s.Pasted && strings.Contains(text, "patience") {
+		text = "patience=300 # seconds, for each wait\n" + text
+	}
+	return text
 }
 
 // Function defines a function with the lines that write adds.
@@ -109,7 +122,10 @@ func (s *Script) Synonym(phrase, other string) {
 // See adds a wait for a command to print a line that matches one of Go's regular expressions. The value of a Variable
 // in it is matched as text.
 func (s *Script) See(pattern string, words ...string) {
-	s.Use(see)
+	if beyondGrep.MatchString(pattern) {
+		s.Look("`" + s.command(words) + "` prints a line that matches `" + pattern + "`")
+		return
+	}
 	for _, phrase := range slices.Sorted(maps.Keys(s.synonyms)) {
 		pattern = strings.ReplaceAll(pattern, phrase, "("+phrase+"|"+s.synonyms[phrase]+")")
 	}
@@ -117,11 +133,39 @@ func (s *Script) See(pattern string, words ...string) {
 		s.Use(literally)
 		pattern = variable.ReplaceAllString(pattern, "\x00${1}"+asPattern+"\x00")
 	}
-	s.Run(append([]string{"see", toPOSIX.Replace(pattern)}, words...)...)
+	if pattern = toPOSIX.Replace(pattern); s.Pasted {
+		s.Line("until " + s.command(words) + " 2>&1 | " + s.command([]string{"grep", "-E", "-e", pattern}) + "; do sleep 1; done")
+		return
+	}
+	s.Use(see)
+	s.Run(append([]string{"see", pattern}, words...)...)
 }
 
+// beyondGrep matches what only Go's regular expressions have: flags, named groups, lazy repeats and Unicode classes.
+var beyondGrep = regexp.MustCompile(`(^|[^\\])(\(\?[^:]|[*+]\?|\\[pPAzQ])`)
+
+// Wait adds a wait for an object to meet a condition of kubectl wait. The object need not exist yet.
+func (s *Script) Wait(condition string, object ...string) {
+	wait := slices.Concat([]string{"kubectl", "wait"}, object, []string{"--for=" + condition})
+	if s.Pasted {
+		s.Line("until " + s.command(wait) + "; do sleep 1; done")
+		return
+	}
+	s.See("condition met$", append(wait, "--timeout=10s")...)
+}
+
+const look = `# look TEXT: leaves to you what these programs cannot check.
+look() { echo "See for yourself: $1"; left_to_you=yes; }`
+
 // Look adds a message that asks the reader to check something that the script cannot check.
-func (s *Script) Look(text string) { s.Run("echo", "See for yourself: "+OneLine(text)) }
+func (s *Script) Look(text string) {
+	if s.Pasted {
+		s.Run("echo", "See for yourself: "+OneLine(text))
+		return
+	}
+	s.Use(look)
+	s.Run("look", OneLine(text))
+}
 
 const byHand = `# by_hand TEXT: asks for what these programs cannot do.
 by_hand() { echo "Now, by hand: $1"; read -rp "Press Enter when that is done. "; }`
@@ -143,6 +187,9 @@ func (s *Script) FileAt(name, text string) string {
 		text = s.Scrub.File(text)
 	}
 	text = strings.TrimRight(text, "\n")
+	if s.files == nil {
+		s.files = map[string]string{}
+	}
 	if s.files[name] == text {
 		return name
 	}

@@ -3,34 +3,35 @@ package condition
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
-	"github.com/google/cel-go/parser"
 )
 
-// Term is a part of a condition that grep can test: a field, as a JSONPath, and a pattern for its value.
-type Term struct{ Path, Pattern string }
+// Term is a part of a condition that kubectl and grep can test: a field, as a JSONPath, and a pattern that one of its
+// values must match on a line of its own.
+type Term struct {
+	Path, Pattern string
+	Equals        string // the one value that matches, if there is only one
+}
 
-// Terms splits a condition for a shell script, which has no CEL. The parts that grep cannot test are returned as text.
-// The terms are looser than the condition: each may be met by a different object, or a different item of a list.
+// Terms splits a condition for a shell script, which has no CEL. It returns in words the parts that the terms do not
+// cover exactly. Such a part may still have terms, which are then looser than it is.
 func (c Condition) Terms() (terms []Term, rest []string) {
-	env, err := cel.NewEnv(cel.ClearMacros()) // so that exists stays a call
-	if err != nil || c.Expression == "" {
-		return nil, nil
+	parsed := c.parse()
+	if parsed == nil {
+		if c.Expression != "" {
+			rest = []string{c.Expression}
+		}
+		return nil, rest
 	}
-	parsed, issues := env.Parse(c.Expression)
-	if issues.Err() != nil {
-		return nil, []string{c.Expression}
-	}
-	for _, part := range conjuncts(parsed.NativeRep().Expr()) {
+	for _, part := range conjuncts(parsed.Expr()) {
 		found, whole := termsOf(part, map[string]string{c.Variable.Name: ""})
 		terms = append(terms, found...)
 		if !whole {
-			text, _ := parser.Unparse(part, parsed.NativeRep().SourceInfo()) // it has just been parsed
-			rest = append(rest, text)
+			rest = append(rest, wording{parsed.SourceInfo(), c.Variable.Name}.claim(part, true))
 		}
 	}
 	return terms, rest
@@ -57,26 +58,49 @@ func termsOf(e ast.Expr, paths map[string]string) (terms []Term, whole bool) {
 		return nil, false
 	}
 	if call.FunctionName() == "exists" && len(operands) == 2 {
-		whole = true
-		for _, part := range conjuncts(operands[1]) {
-			found, all := termsOf(part, map[string]string{operands[0].AsIdent(): path + "[*]"})
-			terms = append(terms, found...)
-			whole = whole && all
-		}
-		return terms, whole
+		return termsOfItem(operands[1], operands[0].AsIdent(), path)
 	}
-	if pattern, ok := patternOf(call.FunctionName(), operands); ok {
-		return []Term{{path, pattern}}, true
+	pattern, ok := patternOf(call.FunctionName(), operands)
+	if !ok {
+		return nil, false
 	}
-	return nil, false
+	term := Term{Path: path, Pattern: pattern}
+	if call.FunctionName() == operators.Equals {
+		term.Equals = fmt.Sprint(operands[0].AsLiteral().Value())
+	}
+	return []Term{term}, true
 }
 
-// patternFormats allow for the spaces that kubectl puts between the values of several objects.
+// plainWord can stand in a JSONPath's filter, which compares only with a string.
+var plainWord = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
+
+// termsOfItem is termsOf for what some item of a list must meet. Two terms may be met by different items, unless
+// JSONPath can select the items by one of them.
+func termsOfItem(e ast.Expr, item, list string) (terms []Term, whole bool) {
+	whole = true
+	for _, part := range conjuncts(e) {
+		found, all := termsOf(part, map[string]string{item: ""})
+		terms, whole = append(terms, found...), whole && all
+	}
+	items := list + "[*]"
+	i := slices.IndexFunc(terms, func(t Term) bool {
+		return plainWord.MatchString(t.Equals) && t.Equals != "true" && t.Equals != "false" && !strings.Contains(t.Path, "[")
+	})
+	if i >= 0 && len(terms) > 1 {
+		items = fmt.Sprintf("%s[?(@%s==%q)]", list, terms[i].Path, terms[i].Equals)
+		terms = slices.Delete(terms, i, i+1)
+	}
+	for i := range terms {
+		terms[i].Path = items + terms[i].Path
+	}
+	return terms, whole && len(terms) == 1
+}
+
 var patternFormats = map[string]string{
-	operators.Equals: "(^| )%s( |$)",
-	operators.In:     "(^| )(%s)( |$)",
-	"startsWith":     "(^| )%s",
-	"endsWith":       "%s( |$)",
+	operators.Equals: "^%s$",
+	operators.In:     "^(%s)$",
+	"startsWith":     "^%s",
+	"endsWith":       "%s$",
 	"contains":       "%s",
 	"matches":        "%s",
 }
@@ -84,9 +108,9 @@ var patternFormats = map[string]string{
 func patternOf(function string, operands []ast.Expr) (string, bool) {
 	switch function {
 	case "", operators.Index:
-		return "(^| )true( |$)", true
+		return "^true$", true
 	case operators.LogicalNot:
-		return "(^| )false( |$)", true
+		return "^false$", true
 	case operators.In:
 		operands = operands[0].AsList().Elements()
 	}
@@ -113,7 +137,11 @@ func pathOf(e ast.Expr, paths map[string]string) (string, bool) {
 	case e.Kind() == ast.SelectKind:
 		path, ok := pathOf(e.AsSelect().Operand(), paths)
 		return path + "." + e.AsSelect().FieldName(), ok
-	case call.FunctionName() == operators.Index && call.Args()[1].Kind() == ast.LiteralKind:
+	case call.FunctionName() == operators.OptSelect:
+		path, ok := pathOf(call.Args()[0], paths)
+		return fmt.Sprint(path, ".", call.Args()[1].AsLiteral().Value()), ok
+	case (call.FunctionName() == operators.Index || call.FunctionName() == operators.OptIndex) &&
+		call.Args()[1].Kind() == ast.LiteralKind:
 		path, ok := pathOf(call.Args()[0], paths)
 		index := call.Args()[1].AsLiteral().Value()
 		if key, isKey := index.(string); isKey {

@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/kuberepro/kuberepro/internal/harness"
+	"github.com/kuberepro/kuberepro/internal/triage"
 	"github.com/kuberepro/kuberepro/pkg/result"
 )
 
 // Advice returns what someone who may have the case's bug needs to know, for a terminal.
-func Advice(c harness.Case, matched []string, runAs string) string {
+func Advice(c harness.Case, match triage.Match, runAs string) string {
 	var text strings.Builder
 	line := func(label, value string) {
 		if value != "" {
@@ -18,12 +19,14 @@ func Advice(c harness.Case, matched []string, runAs string) string {
 	}
 	fmt.Fprintf(&text, "%s: %s\n", c.Name, c.Title)
 	line("report", c.Report)
-	line("matched", strings.Join(matched, " + "))
-	why := c.Why
-	if c.Cause != result.Confirmed {
-		why += " (Inferred: it may not be yours.)"
+	if phrases := strings.Join(match.Phrases, " + "); match.SameCause {
+		line("matched", "this cause: "+phrases)
+		line("cause", c.Why)
+	} else {
+		line("matched", "this error, which may have another cause: "+phrases)
+		line("if it is", c.Why)
 	}
-	line("cause", strings.TrimSpace(why))
+	line("confirm", c.Confirm)
 	for _, cures := range []bool{true, false} {
 		for _, fix := range c.Fixes {
 			switch outcome := fix.Expected(c.Cells()[0]).Is; {

@@ -1,6 +1,9 @@
 package markdown
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Span is a piece of a case's prose: code or plain text.
 type Span struct {
@@ -18,4 +21,13 @@ func Spans(prose string) []Span {
 		spans = append(spans, Span{text, i%2 == 1})
 	}
 	return spans
+}
+
+// Sentence gives a clause its capital and its full stop. A name at its start stays as it is spelt.
+func Sentence(clause string) string {
+	first, _, _ := strings.Cut(clause, " ")
+	if slices.Contains([]string{"a", "an", "the", "there", "no", "of", "never", "at", "everything", "step", "its"}, first) {
+		clause = strings.ToUpper(first[:1]) + clause[1:]
+	}
+	return strings.TrimSuffix(clause, ".") + "."
 }

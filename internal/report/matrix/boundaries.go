@@ -64,6 +64,9 @@ func transitions(line []*Cell, version func(*Cell) string) []string {
 	switch first := line[0]; {
 	case len(found) > 0:
 		return found
+	case len(line) == 2:
+		both := map[bool]string{true: "bad", false: "good"}[first.Verdict() == result.Reproduced]
+		return []string{fmt.Sprintf("%s and %s are both %s", version(first), version(line[1]), both)}
 	case first.Verdict() == result.Reproduced:
 		oldest, newest := version(first), version(line[len(line)-1])
 		return []string{fmt.Sprintf("all %d are bad, the oldest being %s and the newest %s", len(line), oldest, newest)}

@@ -2,6 +2,7 @@ package matrix
 
 import (
 	"fmt"
+	"regexp"
 
 	"github.com/kuberepro/kuberepro/pkg/result"
 )
@@ -31,4 +32,15 @@ func WhyNoDraft(r result.Result) string {
 	default:
 		return ""
 	}
+}
+
+var needsOfficialImages = regexp.MustCompile(`^(.+?) has no .*, so it needs source registry$`)
+
+// WhyNotRun explains a result that is not-run to a reader who has never used kuberepro.
+func WhyNotRun(r result.Result) string {
+	why := r.Reason
+	if parts := needsOfficialImages.FindStringSubmatch(why); parts != nil {
+		why = "that run built all its images itself, and " + parts[1] + " is available only as official images"
+	}
+	return "This was not run, so nothing is known: " + why + "."
 }

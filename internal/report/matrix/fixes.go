@@ -108,3 +108,33 @@ func (c *Case) Substitutions() []string {
 	slices.Sort(all)
 	return slices.Compact(all)
 }
+
+// CommonSubstitutions lists those that every attempt that ran has had.
+func (c *Case) CommonSubstitutions() []string {
+	common := c.Substitutions()
+	for _, cell := range c.Cells {
+		for _, attempt := range cell.Attempts {
+			common = slices.DeleteFunc(common, func(text string) bool {
+				is := func(s result.Substitution) bool { return s.String() == text }
+				return ran(attempt) && !slices.ContainsFunc(attempt.Substitutions, is)
+			})
+		}
+	}
+	return common
+}
+
+// Commands returns the commands of the fix, from the newest cell in which it helped, and that cell's place.
+func (f *Fix) Commands() (commands, place string) {
+	for _, outcome := range f.Outcomes {
+		for _, cell := range outcome.Cells {
+			for _, attempt := range cell.Attempts {
+				for _, tried := range attempt.Fixes {
+					if tried.Name == f.About.Name && tried.Commands != "" {
+						commands, place = tried.Commands, cell.Place()
+					}
+				}
+			}
+		}
+	}
+	return commands, place
+}

@@ -100,3 +100,15 @@ func Sorted(results []result.Result) []result.Result {
 
 // At returns a cell of the grid, or nil if there is none.
 func (c *Case) At(version, kubernetes string) *Cell { return c.at[[2]string{version, kubernetes}] }
+
+// Reproduction returns the newest result that shows the bug, or the zero result if none does.
+func (c *Case) Reproduction() result.Result {
+	for _, cell := range slices.Backward(c.Cells) {
+		for _, attempt := range cell.Attempts {
+			if attempt.Verdict == result.Reproduced {
+				return attempt
+			}
+		}
+	}
+	return result.Result{}
+}

@@ -113,7 +113,7 @@ func seenText(finding, reason, observed string, checks []result.CheckResult) str
 	lines := []string{finding}
 	for _, check := range checks {
 		lines = append(lines,
-			fmt.Sprintf("  %s check is %s: %s", check.Role, check.Truth, check.Check), "    saw: "+check.Seen)
+			fmt.Sprintf("  %s check is %s: %s", check.Role, check.Truth, check.Sentence()), "    saw: "+check.Seen)
 	}
 	return strings.Join(lines, "\n")
 }

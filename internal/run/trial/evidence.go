@@ -92,7 +92,13 @@ func (t *Trial) writeScript() error {
 		ran.Fix = &c.Fixes[i]
 	}
 	script, err := repro.Script(ran, t.newEnv())
-	t.bundle.Script(script)
+	t.bundle.Scripts(script, repro.Steps(ran, t.newEnv()))
+	for i, tried := range t.result.Fixes {
+		if j := slices.IndexFunc(c.Fixes, func(fix scenario.Fix) bool { return fix.Name == tried.Name }); j >= 0 &&
+			(tried.Outcome == result.Recovered || tried.Outcome == result.Partial) {
+			t.result.Fixes[i].Commands = repro.Cure(ran, c.Fixes[j], t.newEnv())
+		}
+	}
 	return err
 }
 

@@ -62,12 +62,7 @@ type testbed struct {
 func (b *testbed) age() time.Duration { return time.Since(b.setUpAt) }
 
 // folder names the place of the cluster's last state in the bundle.
-func (b *testbed) folder() string {
-	if b.isControl {
-		return fmt.Sprint("control-", b.number)
-	}
-	return fmt.Sprint("cluster-", b.number)
-}
+func (b *testbed) folder() string { return evidence.AtEnd(b.number, b.isControl) }
 
 func (b *testbed) announce(doing string) {
 	if !b.isControl {

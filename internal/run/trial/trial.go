@@ -161,7 +161,7 @@ func (t *Trial) snapshot() result.Result {
 func (t *Trial) noteInterrupt() {
 	if t.ctx.Err() != nil {
 		t.result.Verdict, t.result.Reason = result.NotRun, result.Interrupted
-		t.result.Observed, t.result.Checks, t.result.Fixes = "", nil, []result.FixResult{}
+		t.result.Observed, t.result.Message, t.result.Checks, t.result.Fixes = "", "", nil, []result.FixResult{}
 	}
 }
 
@@ -176,6 +176,7 @@ func (t *Trial) reachVerdict() {
 func (t *Trial) recordVerdict(found finding, err error) {
 	t.result.Verdict, t.result.Checks = found.Finding.Verdict(), found.checks
 	t.result.Reason, t.result.Observed = explain(found.Decision, err)
+	t.result.Message = t.message(found.checks)
 	if _, refused := errors.AsType[harness.RefusedError](err); refused {
 		t.result.Verdict = result.Unsupported
 	} else if errors.As(err, new(artifact.UnavailableError)) {
@@ -188,7 +189,7 @@ func (t *Trial) recordVerdict(found finding, err error) {
 		t.result.Steps = bed.performed
 		t.ran = slices.Concat(t.item.Definition.Setup, t.item.Definition.Trigger)[:len(bed.performed)]
 		// A fix may replace the very pods whose logs show the symptom.
-		bed.dump(evidence.BeforeDir, t.result.Verdict == result.Error)
+		bed.dump(evidence.AtVerdict(bed.number), t.result.Verdict == result.Error)
 		t.bundle.Observations(evidence.ObservationsFile, t.item.ID()+": "+string(t.result.Verdict), found.checks)
 	}
 	t.considerKeeping(t.result, "it is "+string(t.result.Verdict))

@@ -81,7 +81,7 @@ func (b *testbed) watch(w watch) (finding, error) {
 				return finding{}, err
 			}
 			decision.Reason.Past = harness.Remembers(c.Symptom...)
-			b.lastChecks = round.CheckResults()
+			b.lastChecks = b.trial.forReaders(round.CheckResults())
 			return finding{Decision: decision, checks: b.lastChecks}, nil
 		}
 		if err := b.env.PauseAtMost(b.ctx, rules.Due(round.Start)-time.Since(start)); err != nil {

@@ -1,7 +1,7 @@
 package issue
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,36 +15,72 @@ func (d Draft) fixes() string {
 		return ""
 	}
 	fixes := matrix.Cases([]result.Result{d.Cell})[0].Fixes()
-	shown := fixes[:min(len(fixes), d.budget.items)]
-	text := "Fixes, each tried without the help of another:\n\n"
-	for _, fix := range shown {
-		text += "- " + d.outcome(fix) + "\n"
+	var cures, others []string
+	shown := ""
+	for _, fix := range fixes {
+		switch tried := fix.About; {
+		case tried.Outcome == result.Unavailable:
+		case tried.Outcome != result.Recovered:
+			others = append(others, d.outcome(tried))
+		case len(cures) == 0:
+			shown = d.cure(tried)
+			fallthrough
+		default:
+			cures = append(cures, d.outcome(tried))
+		}
 	}
-	text += more(len(fixes) - len(shown))
-	if i := slices.IndexFunc(fixes, func(f *matrix.Fix) bool { return f.About.Outcome == result.Recovered }); i >= 0 {
-		cure := fixes[i].About
-		text += "\nThe steps of " + d.code(cure.Name) + ":\n\n" + d.list(cure.Steps, markdown.Code) +
-			"\nSeen afterwards: " + d.code(cure.Observed)
+	var blocks []string
+	if len(cures) > 0 {
+		blocks = append(blocks, "This cures it: "+cures[0], shown)
 	}
-	return text
+	if len(cures) > 1 {
+		blocks = append(blocks, "So does each of these:", d.items(cures[1:]))
+	}
+	if len(others) > 0 {
+		blocks = append(blocks, "Tried without a proven cure:", d.items(others))
+	}
+	return strings.Join(blocks, "\n\n")
+}
+
+// items is list for texts that are Markdown already, and have been shortened.
+func (d Draft) items(texts []string) string {
+	shown := texts[:min(len(texts), d.budget.items)]
+	return strings.TrimSpace(markdown.List(shown, strings.TrimSpace) + more(len(texts)-len(shown)))
+}
+
+func (d Draft) cure(tried result.FixResult) string {
+	text := d.list(tried.Steps, markdown.Code)
+	if tried.Commands != "" && d.budget.commands {
+		text = markdown.Block("bash", tried.Commands)
+	}
+	if after := held(tried.Checks, "healthy"); len(after) > 0 {
+		return text + "\n" + folded("What was seen afterwards", d.shown(after)+"\n")
+	}
+	return text + "\nSeen afterwards: " + d.code(tried.Observed)
+}
+
+var outcomes = map[result.Outcome]string{
+	result.Partial:         "The symptom went, but it did not come to work fully.",
+	result.Ineffective:     "The symptom stayed.",
+	result.FixOtherFailure: "The symptom went, and it failed in another way.",
+	result.AlreadySet:      "The set-up already has that.",
+	result.FixError:        "Trying it ended in an error, so nothing is known of it.",
 }
 
 // outcome says what a fix did. All that limits the claim is on the same line, where shortening cannot part the two.
-func (d Draft) outcome(fix *matrix.Fix) string {
-	tried := fix.About
-	sentences := []string{fmt.Sprintf("%s: %s.", markdown.Text(d.truncate(fix.Title())), tried.Outcome)}
+func (d Draft) outcome(tried result.FixResult) string {
+	var sentences []string
 	add := func(applies bool, sentence string) {
-		if applies {
+		if applies && sentence != "" {
 			sentences = append(sentences, sentence)
 		}
 	}
-	add(tried.About != "", markdown.Prose(d.truncate(tried.About)))
+	add(true, markdown.Prose(d.truncate(markdown.Sentence(cmp.Or(tried.About, tried.Name)))))
+	add(tried.Kind == result.Prevent, "It must be done beforehand.")
+	add(true, outcomes[tried.Outcome])
 	add(slices.Contains(d.ChangedNothing, tried.Name), "Its steps changed no object of the cluster.")
 	add(matrix.Caveat(tried) != "" && tried.Reason != "", "Why: "+d.code(tried.Reason)+".")
-	add(matrix.ControlText(tried) != "", matrix.ControlText(tried))
-	if tried.Control != nil {
-		add(tried.Control.Observed != "", "Seen there: "+d.code(tried.Control.Observed))
-	}
+	add(true, matrix.ControlText(tried))
 	return strings.Join(sentences, " ")
 }
 

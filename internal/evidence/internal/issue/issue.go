@@ -20,9 +20,10 @@ const Limit = 65536
 type Draft struct {
 	Template catalog.Template
 	Cell     result.Result
-	Others   []result.Result // the case's cells in the same run, this one among them
+	Others   []result.Result // the case's cells in the same run and in the published matrix, this one among them
 	Script   string
-	Logs     fs.FS // NAMESPACE/POD_CONTAINER.log
+	Commands string // the set-up and the trigger, to be pasted
+	Logs     fs.FS  // NAMESPACE/POD_CONTAINER.log
 	// ChangedNothing names the fixes whose diff of the cluster's objects is empty.
 	ChangedNothing []string
 
@@ -31,16 +32,17 @@ type Draft struct {
 
 // defaultTemplate is for a project that has no template.
 var defaultTemplate = catalog.Template{
-	{Heading: "What happened", Has: []string{"summary", "evidence", "range"}},
+	{Heading: "What happened", Has: []string{"summary", "evidence"}},
 	{Heading: "What was expected", Has: []string{"expected"}},
 	{Heading: "How to reproduce it", Has: []string{"steps", "script"}},
 	{Heading: "What helps", Has: []string{"fixes"}},
-	{Heading: "Versions", Has: []string{"versions", "substitutions"}},
+	{Heading: "Versions", Has: []string{"versions", "range", "substitutions"}},
 }
 
 // budget limits each part of a draft, so that the whole stays under Limit.
 type budget struct {
 	script     bool
+	commands   bool
 	logLines   int
 	items      int
 	characters int // of one item or line
@@ -48,9 +50,10 @@ type budget struct {
 
 // budgets are tried in turn. The last is small enough for any result.
 var budgets = []budget{
-	{script: true, logLines: 20, items: 100, characters: 1500},
-	{script: true, logLines: 5, items: 40, characters: 600},
-	{logLines: 5, items: 40, characters: 600},
+	{script: true, commands: true, logLines: 5, items: 100, characters: 2000},
+	{commands: true, logLines: 5, items: 100, characters: 2000},
+	{commands: true, logLines: 3, items: 40, characters: 600},
+	{logLines: 3, items: 40, characters: 600},
 	{items: 10, characters: 300},
 	{items: 3, characters: 100},
 }
@@ -78,6 +81,7 @@ func (d Draft) String() string {
 
 func (d Draft) render() string {
 	var page strings.Builder
+	fmt.Fprintf(&page, "# %s\n\n", markdown.Text(d.truncate(d.Cell.Title)))
 	for _, section := range d.Template {
 		var blocks []string
 		for _, part := range section.Has {
@@ -91,8 +95,7 @@ func (d Draft) render() string {
 		}
 		fmt.Fprintf(&page, "### %s\n\n%s\n\n", markdown.Text(section.Heading), strings.Join(blocks, "\n\n"))
 	}
-	return page.String() +
-		"Observed on a real cluster by kuberepro, whose bundle for this cell has the whole logs and objects.\n"
+	return page.String() + "All of this was seen on a real kind cluster, by kuberepro.\n"
 }
 
 func (d Draft) truncate(text string) string {
@@ -114,31 +117,5 @@ func more(omitted int) string {
 	if omitted == 0 {
 		return ""
 	}
-	return fmt.Sprintf("- and %d more, in the bundle\n", omitted)
-}
-
-const maxLogs = 4
-
-func (d Draft) logs(pattern string) (blocks []string) {
-	if pattern == "" || d.Logs == nil {
-		return nil
-	}
-	names, _ := fs.Glob(d.Logs, pattern) // the template is valid
-	for _, name := range names[:min(len(names), maxLogs)] {
-		data, err := fs.ReadFile(d.Logs, name)
-		if err != nil || strings.TrimSpace(string(data)) == "" {
-			continue
-		}
-		if d.budget.logLines == 0 {
-			return []string{"The logs are too long for this page, and are in the bundle."}
-		}
-		lines := strings.Split(strings.TrimSpace(string(data)), "\n")
-		lines = lines[max(0, len(lines)-d.budget.logLines):]
-		for i, line := range lines {
-			lines[i] = d.truncate(line)
-		}
-		excerpt := strings.TrimSpace(markdown.Block("text", strings.Join(lines, "\n")))
-		blocks = append(blocks, "The end of "+markdown.Code(name)+":\n\n"+excerpt)
-	}
-	return blocks
+	return fmt.Sprintf("- and %d more\n", omitted)
 }

@@ -2,7 +2,7 @@ package issue
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kuberepro/kuberepro/internal/report/markdown"
@@ -23,93 +23,137 @@ var parts = map[string]func(Draft) string{
 	"substitutions": Draft.substitutions,
 }
 
+// summary is the first screen: the error as it was printed, and what should have happened.
 func (d Draft) summary() string {
 	c := d.Cell
-	text := fmt.Sprintf("%s: this reproduces with %s.",
-		markdown.Text(d.truncate(c.Title)), markdown.Text(d.truncate(c.Project+" "+c.Place())))
+	text := "With " + markdown.Text(d.truncate(strings.TrimSpace(c.Project+" "+c.Place())))
+	if symptom := held(c.Checks, "symptom"); len(symptom) > 0 && symptom[0].Says != "" {
+		text += ", " + markdown.Prose(d.truncate(strings.TrimSuffix(symptom[0].Says, ".")))
+	} else {
+		text += ": " + markdown.Text(d.truncate(c.Title))
+	}
+	if c.Message != "" {
+		text += ":\n\n" + markdown.Block("text", d.truncate(c.Message))
+	} else {
+		text += ".\n"
+	}
+	if healthy := d.healthy(); len(healthy) > 0 {
+		text += "\nI expected that " + markdown.Prose(d.truncate(strings.Join(healthy, ", and that "))) + ".\n"
+	}
+	var sentences []string
+	if why := markdown.Prose(d.truncate(c.Why)); why != "" && c.Cause == result.Confirmed {
+		sentences = []string{"The cause, as confirmed upstream: " + why}
+	} else if why != "" {
+		sentences = []string{"The cause in this set-up: " + why}
+	}
 	if c.Report != "" {
-		text += " The symptom is the one reported in " + markdown.Link(d.truncate(c.Report)) + "."
+		sentences = append(sentences, "The same symptom is reported in "+markdown.Link(d.truncate(c.Report))+".")
 	}
-	switch why := markdown.Prose(d.truncate(c.Why)); {
-	case c.Cause != result.Confirmed:
-		text += "\n\nThis is one configuration that gives the symptom, and may not be the reporter's."
-		text += strings.TrimRight(" "+why, " ")
-	case why != "":
-		text += "\n\nThe cause, as confirmed upstream: " + why
+	if c.Report != "" && c.Cause != result.Confirmed {
+		sentences = append(sentences, "Its cause there may be another.")
 	}
-	return text
+	return text + "\n" + strings.Join(sentences, " ")
+}
+
+func held(checks []result.CheckResult, role string) []result.CheckResult {
+	return slices.DeleteFunc(slices.Clone(checks), func(c result.CheckResult) bool {
+		return c.Role != role || c.Truth != result.True
+	})
 }
 
 func (d Draft) evidence() string {
-	var seen []string
-	for _, s := range d.Cell.Checks {
-		if s.Role == "symptom" && s.Truth == result.True {
-			seen = append(seen, s.Seen)
+	symptom := held(d.Cell.Checks, "symptom")
+	if len(symptom) == 0 {
+		return "Seen: " + d.code(d.Cell.Observed)
+	}
+	return d.shown(symptom)
+}
+
+// shown gives each check's sentence, and below it what the cluster printed.
+func (d Draft) shown(checks []result.CheckResult) string {
+	var blocks []string
+	for _, check := range checks[:min(len(checks), d.budget.items)] {
+		sentence := markdown.Prose(d.truncate(markdown.Sentence(check.Sentence())))
+		switch {
+		case check.Says == "":
+			blocks = append(blocks, d.code(check.Seen))
+		case check.Output == "":
+			blocks = append(blocks, sentence)
+		default:
+			blocks = append(blocks, sentence, strings.TrimSpace(markdown.Block("console", d.truncate(check.Output))))
 		}
 	}
-	if len(seen) == 0 {
-		seen = []string{d.Cell.Observed}
-	}
-	return "Seen:\n\n" + d.list(seen, markdown.Code)
+	return strings.Join(blocks, "\n\n")
 }
 
 func (d Draft) affected() string {
 	cases := matrix.Cases(d.Others)
-	if len(cases) == 0 || len(cases[0].Cells) < 2 {
-		return "No other version was part of this run, so the affected range is not known."
+	if len(cases) == 0 {
+		return ""
 	}
-	var lines []string
+	var bad, good []string
 	for _, cell := range cases[0].Cells {
-		if cell.Verdict() != result.NotRun && cell.Upstream() {
-			lines = append(lines, cell.Place()+": "+cell.Tally())
+		if cell.Judged() && cell.Verdict() == result.Reproduced {
+			bad = append(bad, cell.Place())
+		} else if cell.Judged() {
+			good = append(good, cell.Place())
 		}
 	}
-	text := "Versions run; nothing is claimed of any other:\n\n" + d.list(lines, markdown.Text)
-	if boundaries := cases[0].Boundaries(); len(boundaries) > 0 {
-		text += "\nBoundaries:\n\n" + d.list(boundaries, markdown.Text)
+	if len(bad)+len(good) < 2 {
+		return "No other version was tested."
 	}
-	return text
+	text := "It happens with:\n\n" + d.list(bad, markdown.Text)
+	if len(good) > 0 {
+		text += "\nIt does not happen with:\n\n" + d.list(good, markdown.Text)
+		text += "\n" + d.list(cases[0].Boundaries(), markdown.Text)
+	}
+	return text + "\nNothing is known of any other version."
 }
 
 func (d Draft) steps() string {
-	return "On a new kind cluster:\n\n" + d.list(d.Cell.Steps, markdown.Code)
+	if d.Commands == "" || !d.budget.commands {
+		return "On a new kind cluster:\n\n" + d.list(d.Cell.Steps, markdown.Code)
+	}
+	return "In an empty folder:\n\n" + markdown.Block("bash", d.Commands)
 }
 
 func (d Draft) script() string {
-	switch {
-	case d.Script == "":
+	if d.Script == "" || !d.budget.script {
 		return ""
-	case !d.budget.script:
-		return "The bundle's `repro.sh` does this. It is too long for this page."
-	default:
-		return "<details><summary>The same as a script, with every file, " +
-			"for kind, kubectl, helm and curl</summary>\n\n" +
-			markdown.Block("bash", d.Script) + "\n</details>"
 	}
+	return folded("A script that does this, checks the result and tries the fix", markdown.Block("bash", d.Script))
 }
 
-func (d Draft) expected() string {
+func folded(summary, text string) string {
+	return "<details><summary>" + summary + "</summary>\n\n" + text + "\n</details>"
+}
+
+// healthy returns the clauses that say what it means to work.
+func (d Draft) healthy() (most []string) {
 	// A list of checks ends at its first false one, so only a round in which all held has them all.
 	rounds := [][]result.CheckResult{d.Cell.Checks}
 	for _, fix := range d.Cell.Fixes {
 		rounds = append(rounds, fix.Checks)
 	}
-	var most []string
 	for _, round := range rounds {
-		var checks []string
+		var clauses []string
 		for _, s := range round {
 			if s.Role == "healthy" {
-				checks = append(checks, s.Check)
+				clauses = append(clauses, strings.TrimSuffix(s.Sentence(), "."))
 			}
 		}
-		if len(checks) > len(most) {
-			most = checks
+		if len(clauses) > len(most) {
+			most = clauses
 		}
 	}
-	if len(most) == 0 {
+	return most
+}
+
+func (d Draft) expected() string {
+	if len(d.healthy()) == 0 {
 		return "That the steps succeed."
 	}
-	return "That all of this holds:\n\n" + d.list(most, markdown.Code)
+	return d.list(d.healthy(), func(clause string) string { return markdown.Prose(markdown.Sentence(clause)) })
 }
 
 func (d Draft) versions() string {
@@ -141,5 +185,5 @@ func (d Draft) substitutions() string {
 	if len(lines) == 0 {
 		return ""
 	}
-	return "How this run differs from a usual install:\n\n" + d.list(lines, markdown.Text)
+	return folded("How this cluster differs from a stock one", d.list(lines, markdown.Text))
 }

@@ -1,0 +1,33 @@
+package repro
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/evidence/script"
+	"github.com/kuberepro/kuberepro/internal/harness"
+	"github.com/kuberepro/kuberepro/pkg/scenario"
+)
+
+// Steps returns the set-up and the trigger as commands that a person pastes into a shell, in an empty folder.
+func Steps(ran Ran, env *harness.Env) string {
+	s := &script.Script{Scrub: env.Secrets, Pasted: true}
+	create := "kind create cluster --image " + nodeImage(ran)
+	if single, _ := cluster.Profile(""); ran.Profile != single {
+		create += " --config " + s.File("kind.yaml", ran.Profile)
+	}
+	s.Line(create + " --wait 2m")
+	scriptAddons(s, ran.Addons)
+	harness.ScriptSteps(s, withoutState(env), slices.Concat(ran.Setup, ran.Trigger)...)
+	return strings.TrimSpace(env.Secrets.Known(s.String()))
+}
+
+// Cure returns a fix as such commands.
+func Cure(ran Ran, fix scenario.Fix, env *harness.Env) string {
+	fresh := withoutState(env)
+	harness.ScriptSteps(&script.Script{}, fresh, slices.Concat(ran.Setup, ran.Trigger)...) // for their variables
+	s := &script.Script{Scrub: env.Secrets, Pasted: true}
+	harness.ScriptSteps(s, fresh, fix.Steps...)
+	return strings.TrimSpace(env.Secrets.Known(s.String()))
+}
