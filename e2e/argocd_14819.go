@@ -41,6 +41,8 @@ func argocd14819() scenario.Case {
 		}},
 
 		Signatures: [][]string{{"response.WriteHeader on hijacked connection from * terminalHandler"}},
+		Confirm: "`kubectl auth can-i create pods/exec --as system:serviceaccount:argocd:argocd-server` says " +
+			"no. A container with no shell looks the same.",
 
 		Setup: scenario.Steps{
 			argocd.InstallWithTerminal,
@@ -51,11 +53,11 @@ func argocd14819() scenario.Case {
 		},
 		Symptom: scenario.Checks{
 			argocd.TerminalIsBlank{},
-			check.Log{
+			check.Says("the server logs only this", check.Log{
 				Namespace: "argocd",
 				Selector:  "app.kubernetes.io/name=argocd-server",
 				Matches:   `response\.WriteHeader on hijacked connection`,
-			},
+			}),
 			check.Cannot{Account: server, Verb: "create", Resource: "pods/exec", Namespace: "demo"},
 		},
 		Healthy: scenario.Checks{argocd.TerminalAnswers{}},

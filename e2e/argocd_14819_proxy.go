@@ -27,7 +27,9 @@ func argocd14819Proxy() scenario.Case {
 			Detail: "nginx, without its websocket settings, in place of a load balancer",
 		}},
 
-		Signatures: [][]string{{"Failed to start terminal session"}, {"Terminal Connection Error"}},
+		Signatures: [][]string{{"Failed to start terminal session"}, {"Terminal Connection Error", "argocd"}},
+		Confirm: "The terminal works through `kubectl port-forward`, and the request through the proxy gets " +
+			"400.",
 
 		Setup: scenario.Steps{
 			argocd.InstallWithTerminal,

@@ -25,7 +25,9 @@ func argocd17090() scenario.Case {
 			Why:   "its manifests have that command, and no args",
 		}},
 
-		Signatures: [][]string{{`unknown command "/usr/local/bin/argocd-server" for`}},
+		Signatures:      [][]string{{`unknown command "/usr/local/bin/argocd-server" for`}},
+		CauseSignatures: [][]string{{`unknown command "/usr/local/bin/argocd-server" for`}},
+		Confirm:         "The Deployment argocd-server has both `command` and `args`.",
 
 		Setup: scenario.Steps{
 			step.Install{Patches: []string{"argocd-17090/leftover-command.yaml"}, NoWait: true},

@@ -43,8 +43,10 @@ func argocd18993() scenario.Case {
 
 		Signatures: [][]string{
 			{`secret "argocd-redis" not found`},
-			{`pods "* argocd-redis-*" is forbidden`, "runAsUser * must be in the ranges"},
 		},
+		CauseSignatures: [][]string{{`pods "* argocd-redis-*" is forbidden`, "runAsUser * must be in the ranges"}},
+		Confirm: "There is no Redis pod, and the events of its ReplicaSet say that `runAsUser` is refused. " +
+			"With the Helm chart the cause is usually its Job redis-secret-init.",
 
 		Setup: scenario.Steps{
 			step.Apply("argocd-18993/uid-range.yaml"),
@@ -53,14 +55,14 @@ func argocd18993() scenario.Case {
 			argocd.DeployDemo,
 		},
 		Symptom: scenario.Checks{
-			check.Absent{Kind: "Pod", Namespace: "argocd", Selector: redis},
-			check.Object{
+			check.Says("there is no Redis pod", check.Absent{Kind: "Pod", Namespace: "argocd", Selector: redis}),
+			check.Says("the cluster refuses that pod for its user id", check.Object{
 				Kind:      "Deployment",
 				Namespace: "argocd",
 				Name:      "argocd-redis",
 				Where: `object.status.conditions.exists(c, c.reason == "FailedCreate" && ` +
 					`c.message.contains("runAsUser"))`,
-			},
+			}),
 			argocd.LacksRedisSecret("argocd-server"),
 			argocd.LacksRedisSecret("argocd-repo-server"),
 			argocd.LacksRedisSecret("argocd-application-controller"),
@@ -81,13 +83,13 @@ func argocd18993() scenario.Case {
 					"argocd-redis", "argocd-server", "argocd-repo-server", "argocd-application-controller",
 				},
 			},
-			check.Exec{
+			check.Says("Redis answers", check.Exec{
 				Namespace: "argocd",
 				Selector:  redis,
 				Container: "redis",
 				Command:   []string{"sh", "-c", `REDISCLI_AUTH="$REDIS_PASSWORD" redis-cli ping`},
 				Prints:    "PONG",
-			},
+			}),
 			argocd.TreeShowsPod{},
 		},
 

@@ -43,8 +43,9 @@ func argocd18993HA() scenario.Case {
 
 		Signatures: [][]string{
 			{`secret "argocd-redis" not found`, "redis-ha"},
-			{"argocd-redis-ha-haproxy", "didn't match pod anti-affinity rules"},
 		},
+		CauseSignatures: [][]string{{"argocd-redis-ha-haproxy", "didn't match pod anti-affinity rules"}},
+		Confirm:         "A new HAProxy pod is Pending, and there are no more nodes than HAProxy has replicas.",
 
 		Setup: scenario.Steps{
 			step.Install{Version: "2.8.0", Resources: highAvailability, NoWait: true},
@@ -56,13 +57,13 @@ func argocd18993HA() scenario.Case {
 		},
 		Symptom: scenario.Checks{
 			check.Absent{Kind: "Secret", Namespace: "argocd", Name: "argocd-redis"},
-			check.Object{
+			check.Says("the new HAProxy pod cannot be scheduled", check.Object{
 				Kind:      "Pod",
 				Namespace: "argocd",
 				Selector:  haproxy,
 				Where: `object.status.conditions.exists(c, c.reason == "Unschedulable" && ` +
 					`c.message.contains("anti-affinity"))`,
-			},
+			}),
 			argocd.LacksRedisSecret("argocd-server"),
 			argocd.LacksRedisSecret("argocd-repo-server"),
 			argocd.LacksRedisSecret("argocd-application-controller"),

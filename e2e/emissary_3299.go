@@ -39,28 +39,32 @@ func emissary3299() scenario.Case {
 		Signatures: [][]string{{
 			`getambassador.io" is forbidden: User * cannot delete resource "customresourcedefinitions"`,
 		}},
+		CauseSignatures: [][]string{{
+			`getambassador.io" is forbidden: User * cannot delete resource "customresourcedefinitions"`, "crd-cleanup",
+		}},
+		Confirm: "The chart is older than 6.5.15, and the release has `crds.keep=false`.",
 
 		Setup:   scenario.Steps{step.Install{Release: ambassador.Release}, step.Wait(ambassador.SomeCRD)},
 		Trigger: scenario.Steps{ambassador.Uninstall},
 		Final:   scenario.Checks{ambassador.UninstallReturned},
 		Symptom: scenario.Checks{
 			ambassador.UninstallTimedOut,
-			check.Log{
+			check.Says("its hook is forbidden to delete CRDs", check.Log{
 				Namespace: "api-gateway",
 				Selector:  ambassador.Hook,
 				Matches:   `Forbidden.*cannot delete resource "customresourcedefinitions"`,
-			},
-			check.Exactly{Kind: "CustomResourceDefinition", Selector: ambassador.CRDs, Names: []string{
+			}),
+			check.Says("four CRDs remain", check.Exactly{Kind: "CustomResourceDefinition", Selector: ambassador.CRDs, Names: []string{
 				"devportals.getambassador.io",
 				"projectcontrollers.getambassador.io",
 				"projectrevisions.getambassador.io",
 				"projects.getambassador.io",
-			}},
-			check.Object{
+			}}),
+			check.Says("the release stays `uninstalling`", check.Object{
 				Kind:      "Secret",
 				Namespace: "api-gateway",
 				Selector:  ambassador.History + ",status=uninstalling",
-			},
+			}),
 		},
 		Healthy: ambassador.CleanlyUninstalled,
 

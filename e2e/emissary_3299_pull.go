@@ -48,6 +48,8 @@ func emissary3299Pull() scenario.Case {
 			{"buoyantio/kubectl", "Too Many Requests"},
 			{"crd-cleanup", `Back-off pulling image "buoyantio/kubectl`},
 		},
+		CauseSignatures: [][]string{{"buoyantio/kubectl", "Too Many Requests", "crd-cleanup"}},
+		Confirm:         "The events of the pod of the Job crd-cleanup say 429 or `toomanyrequests`.",
 
 		Setup: scenario.Steps{
 			step.LimitPulls{Image: "buoyantio/kubectl", Status: http.StatusTooManyRequests},
@@ -58,18 +60,18 @@ func emissary3299Pull() scenario.Case {
 		Final:   scenario.Checks{ambassador.UninstallReturned},
 		Symptom: scenario.Checks{
 			ambassador.UninstallTimedOut,
-			check.Object{
+			check.Says("the hook's pod cannot pull its image", check.Object{
 				Kind:      "Pod",
 				Namespace: "api-gateway",
 				Selector:  ambassador.Hook,
 				Where: `object.status.containerStatuses[0].state.waiting.reason in ["ImagePullBackOff", ` +
 					`"ErrImagePull"]`,
-			},
-			check.Object{
+			}),
+			check.Says("the registry answers 429", check.Object{
 				Kind:      "Event",
 				Namespace: "api-gateway",
 				Where:     `object.message.matches("buoyantio/kubectl.*429 Too Many Requests")`,
-			},
+			}),
 			ambassador.NoRelease,
 			ambassador.SomeCRD,
 		},

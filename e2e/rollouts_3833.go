@@ -39,6 +39,7 @@ func rollouts3833() scenario.Case {
 
 		// The server logs nothing, so this is the request that the browser names.
 		Signatures: [][]string{{"/api/v1/rollouts/*/info/watch"}},
+		Confirm:    "The namespace in that path has no Rollout, and the same path without `/watch` answers `{}`.",
 
 		Setup: scenario.Steps{
 			rollouts.InstallWithDashboard,

@@ -24,6 +24,10 @@ func rollouts3833RBAC() scenario.Case {
 			`rollouts.argoproj.io is forbidden: User "system:serviceaccount:* dashboard" cannot list ` +
 				`resource "rollouts"`,
 		}},
+		CauseSignatures: [][]string{{
+			`rollouts.argoproj.io is forbidden: User "system:serviceaccount:* dashboard" cannot list resource "rollouts"`,
+		}},
+		Confirm: "The dashboard's account has no ClusterRoleBinding, or one that names another namespace.",
 
 		Setup: scenario.Steps{
 			rollouts.InstallWithDashboard,

@@ -17,20 +17,27 @@ import (
 	"github.com/kuberepro/kuberepro/pkg/result"
 )
 
-func matching(t *testing.T, pasted string) (names []string) {
+// ranked returns the cases that a text matches, best first. A star follows one whose very cause it shows.
+func ranked(t *testing.T, pasted string) (names []string) {
 	t.Helper()
-	suite, all := suitetest.BuiltIn(t), [][]string{}
+	suite, all, known := suitetest.BuiltIn(t), [][]string{}, []triage.Known{}
 	for _, c := range suite {
-		all = append(all, c.Signatures...)
+		all = slices.Concat(all, c.Signatures, c.CauseSignatures)
+		known = append(known, triage.Known{Error: c.Signatures, Cause: c.CauseSignatures})
 	}
 	found, err := triage.Scan(strings.NewReader(pasted), all)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	for _, c := range suite {
-		if found.First(c.Signatures) != nil {
-			names = append(names, c.Name)
+	for _, match := range found.Rank(known) {
+		if names = append(names, suite[match.Index].Name); match.SameCause {
+			names[len(names)-1] += "*"
 		}
 	}
 	return names
+}
+
+func matching(t *testing.T, pasted string) []string {
+	t.Helper()
+	return strings.Fields(strings.ReplaceAll(strings.Join(ranked(t, pasted), " "), "*", ""))
 }
 
 func replacing(pattern, with string) func(string) string {

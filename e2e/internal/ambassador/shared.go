@@ -28,10 +28,10 @@ var (
 		Step: step.Uninstall{Release: Release, Timeout: time.Minute, NoHooks: true},
 	}
 	UninstallReturned = check.Step{ID: "uninstall"}
-	UninstallTimedOut = check.Step{
+	UninstallTimedOut = check.Says("`helm uninstall` times out", check.Step{
 		ID:    "uninstall",
 		Where: `!step.ok && step.output.contains("timed out waiting for the condition")`,
-	}
+	})
 
 	SomeCRD            = check.Object{Kind: "CustomResourceDefinition", Selector: CRDs}
 	NoRelease          = check.Absent{Kind: "Secret", Namespace: Release.Namespace, Selector: History}
