@@ -38,6 +38,10 @@ func (v view) svg() []byte {
 		c.chip(k, k.Name, k.Meaning)
 	}
 	for _, one := range v.Cases {
+		if len(v.Cases) > mostInFull {
+			c.brief(one)
+			continue
+		}
 		c.y += rowStep + 12
 		fmt.Fprintf(c, `<path d="M%d %dH%d" stroke="var(--line)"/>`+"\n", svgMargin, c.y-6, svgWidth-svgMargin)
 		name := clip(one.About.Case, longestLabel/2)
@@ -64,6 +68,28 @@ func (v view) svg() []byte {
 	picture.Write(c.Bytes())
 	picture.WriteString("</svg>\n")
 	return picture.Bytes()
+}
+
+// mostInFull is how many cases the picture shows with their versions. More get a line each.
+const mostInFull = 12
+
+// brief draws a case on one line, with a symbol for each cell, oldest version first.
+func (c *canvas) brief(one *matrix.Case) {
+	const symbolsFrom, size = 600, 16
+	c.x, c.y = symbolsFrom, c.y+chipHeight
+	name := clip(one.About.Case, 26)
+	fmt.Fprintf(c, `<text x="%d" y="%d">%s <tspan class="dim">%s</tspan></text>`+"\n", svgMargin, c.y+20, xmlText(name),
+		xmlText(clip(one.About.Title, 77-utf8.RuneCountInString(name))))
+	for _, cell := range one.Cells {
+		if c.x+size > svgWidth-svgMargin {
+			c.x, c.y = symbolsFrom, c.y+size+2
+		}
+		k := legendOf(cell)
+		fmt.Fprintf(c, `<g class="%s"><title>%s</title><rect x="%d" y="%d" width="%[5]d" height="%[5]d" rx="3"/>`+
+			`<text x="%d" y="%d" text-anchor="middle">%s</text></g>`+"\n",
+			k.Tone, xmlText(chipHint(cell)), c.x, c.y+8, size, c.x+size/2, c.y+20, k.Symbol)
+		c.x += size + 2
+	}
 }
 
 func chipLabel(cell *matrix.Cell) string {
