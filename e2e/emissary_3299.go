@@ -54,12 +54,16 @@ func emissary3299() scenario.Case {
 				Selector:  ambassador.Hook,
 				Matches:   `Forbidden.*cannot delete resource "customresourcedefinitions"`,
 			}),
-			check.Says("four CRDs remain", check.Exactly{Kind: "CustomResourceDefinition", Selector: ambassador.CRDs, Names: []string{
-				"devportals.getambassador.io",
-				"projectcontrollers.getambassador.io",
-				"projectrevisions.getambassador.io",
-				"projects.getambassador.io",
-			}}),
+			check.Says("four CRDs remain", check.Exactly{
+				Kind:     "CustomResourceDefinition",
+				Selector: ambassador.CRDs,
+				Names: []string{
+					"devportals.getambassador.io",
+					"projectcontrollers.getambassador.io",
+					"projectrevisions.getambassador.io",
+					"projects.getambassador.io",
+				},
+			}),
 			check.Says("the release stays `uninstalling`", check.Object{
 				Kind:      "Secret",
 				Namespace: "api-gateway",

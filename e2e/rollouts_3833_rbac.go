@@ -25,7 +25,8 @@ func rollouts3833RBAC() scenario.Case {
 				`resource "rollouts"`,
 		}},
 		CauseSignatures: [][]string{{
-			`rollouts.argoproj.io is forbidden: User "system:serviceaccount:* dashboard" cannot list resource "rollouts"`,
+			`rollouts.argoproj.io is forbidden: User "system:serviceaccount:* dashboard" cannot list ` +
+				`resource "rollouts"`,
 		}},
 		Confirm: "The dashboard's account has no ClusterRoleBinding, or one that names another namespace.",
 

@@ -12,21 +12,26 @@ import (
 var fromOtherThreads = []struct{ thread, text, want string }{
 	// The same cause.
 	{"grafana/helm-charts#3126", `Failed to compare desired state to live state: failed to calculate diff from cache:
-error calculating structured merge diff: errors: .spec.podReplacementPolicy: field not declared in schema`, "argocd-18778*"},
-	{"argoproj/argo-cd#17358", `ComparisonError  error calculating structured merge diff: error building typed value from
-live resource: .spec.podReplacementPolicy: field not declared in schema`, "argocd-18778*"},
-	{"kubernetes/kubeadm#2028", `unable to fetch metrics from Kubelet w1 (10.1.2.3): Get https://10.1.2.3:10250/stats/summary:
+error calculating structured merge diff: errors: .spec.podReplacementPolicy: field not declared in schema`,
+		"argocd-18778*"},
+	{"argoproj/argo-cd#17358", `ComparisonError  error calculating structured merge diff: error building typed value
+from live resource: .spec.podReplacementPolicy: field not declared in schema`, "argocd-18778*"},
+	{"kubernetes/kubeadm#2028", `unable to fetch metrics from Kubelet w1 (10.1.2.3):
+Get https://10.1.2.3:10250/stats/summary:
 x509: cannot validate certificate for 10.1.2.3 because it doesn't contain any IP SANs`, "metrics-server-196*"},
-	{"kubernetes-sigs/metrics-server#767", `unable to fully scrape metrics from node b: Get "https://192.0.2.7:10250/stats":
+	{"kubernetes-sigs/metrics-server#767", `unable to fully scrape metrics from node b:
+Get "https://192.0.2.7:10250/stats":
 x509: cannot validate certificate for 192.0.2.7 because it doesn't contain any IP SANs`, "metrics-server-196*"},
 	{"argoproj/argo-helm#2887", `waiting for completion of hook batch/Job/cd-redis-secret-init`, "argocd-21055"},
 
 	// The same error, from another cause.
-	{"argoproj/argo-helm#2721", `Warning Failed 3m (x9 over 5m) kubelet Error: secret "argocd-redis" not found`, "argocd-18993"},
+	{"argoproj/argo-helm#2721", `Warning Failed 3m (x9 over 5m) kubelet Error: secret "argocd-redis" not found`,
+		"argocd-18993"},
 	{"bitnami/charts#8273", `- name: wait-for-redis
   state: {waiting: {reason: CreateContainerConfigError, message: secret "argocd-redis" not found}}`, "argocd-18993"},
 	{"argoproj/argo-cd#5151", `OrphanedResourceWarning  Application has 4 orphaned resources`, "argocd-17361"},
-	{"argoproj/argo-cd#13585", `error creating typedLive: errors: .spec.podReplacementPolicy: field not declared in schema`,
+	{"argoproj/argo-cd#13585", `error creating typedLive:
+errors: .spec.podReplacementPolicy: field not declared in schema`,
 		"argocd-18778"},
 
 	// Neither.
@@ -34,8 +39,8 @@ x509: cannot validate certificate for 192.0.2.7 because it doesn't contain any I
 is excluded in the settings`, ""},
 	{"cloudnative-pg/cloudnative-pg#1698", `error calculating structured merge diff: errors: .spec.failoverDelay:
 field not declared in schema`, ""},
-	{"sighupio/permission-manager#93", `Failed to create pod sandbox: Get https://[10.96.0.1]:443/apis: x509: cannot validate
-certificate for 10.96.0.1 because it doesn't contain any IP SANs`, ""},
+	{"sighupio/permission-manager#93", `Failed to create pod sandbox: Get https://[10.96.0.1]:443/apis: x509:
+cannot validate certificate for 10.96.0.1 because it doesn't contain any IP SANs`, ""},
 	{"prometheus/prometheus#3790", `scrape_interval: 15s ... Get https://10.0.0.9:443/api/v1/pods: x509: cannot validate
 certificate for 10.0.0.9 because it doesn't contain any IP SANs`, ""},
 	{"a desktop program's terminal", `Terminal connection error: the websocket closed before it was established`, ""},

@@ -33,16 +33,18 @@ func workflows12980() scenario.Case {
 			{"invalid configuration: no configuration has been provided", "argoexec"},
 		},
 		CauseSignatures: [][]string{{
-			"invalid configuration: no configuration has been provided", "argoexec", "automountServiceAccountToken: false",
+			"invalid configuration: no configuration has been provided", "argoexec",
+			"automountServiceAccountToken: false",
 		}},
-		Confirm: "The pod has no volume kube-api-access, and its account has `automountServiceAccountToken: " +
-			"false`.",
+		Confirm: "The pod has no volume kube-api-access, and its account has " +
+			"`automountServiceAccountToken: false`.",
 
 		Setup:   scenario.Steps{step.Install{}, step.Apply("workflows-12980/account.yaml")},
 		Trigger: scenario.Steps{step.Create("workflows-12980/hello-world.yaml", "workflow")},
 		Final:   scenario.Checks{workflow(`object.status.phase in ["Succeeded", "Failed", "Error"]`)},
 		Symptom: scenario.Checks{
-			check.Says("the workflow ends in an error", workflow(`object.status.phase == "Error" && object.status.message.matches(
+			check.Says("the workflow ends in an error",
+				workflow(`object.status.phase == "Error" && object.status.message.matches(
 				"init: .*invalid configuration: no configuration has been provided, try setting KUBERNETES_MASTER")`)),
 			check.Says("its pod's init container has no service account token", check.Object{
 				Kind:      "Pod",
@@ -54,7 +56,8 @@ func workflows12980() scenario.Case {
 		},
 		Healthy: scenario.Checks{
 			check.Says("the workflow succeeds", workflow(`object.status.phase == "Succeeded"`)),
-			check.Says("its container prints `hello world`", check.Log{Namespace: "kubeflow", Selector: pods, Matches: "^hello world$"}),
+			check.Says("its container prints `hello world`",
+				check.Log{Namespace: "kubeflow", Selector: pods, Matches: "^hello world$"}),
 		},
 
 		Fixes: []scenario.Fix{{

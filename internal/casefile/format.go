@@ -33,7 +33,7 @@ type document struct {
 	Emulates   []string   `key:"emulates" doc:"Parts of the reporter's platform that the case imitates."`
 	Signatures [][]string `key:"signatures" doc:"Lists of phrases for kuberepro match. * stands for a name."`
 
-	CauseSignatures [][]string `key:"causeSignatures" doc:"Signatures that show this very cause, and not only its error."`
+	CauseSignatures [][]string `key:"causeSignatures" doc:"Signatures that show this very cause."`
 	Confirm         string     `key:"confirm" doc:"What to look at, to tell this cause from others."`
 
 	Project    *project  `key:"project" doc:"A known project's name, or a project that the folder defines."`

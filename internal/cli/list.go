@@ -64,7 +64,8 @@ func (a *app) listCommand() *cobra.Command {
 	return cmd
 }
 
-// withProjectsCases puts the built-in cases of a project in the place of its name, unless a case or a folder has that name.
+// withProjectsCases puts the built-in cases of a project in the place of its name, unless a case or a folder has
+// that name.
 func (a *app) withProjectsCases(args []string) (names []string) {
 	for _, arg := range args {
 		before := len(names)

@@ -102,7 +102,7 @@ func (a *app) run(cmd *cobra.Command, cells choice, flags runFlags) error {
 	}
 	if f.dryRun {
 		cells := slices.CompactFunc(items, func(a, b plan.Item) bool { return a.Cell == b.Cell })
-		fmt.Fprint(cmd.OutOrStdout(), "Nothing was run. What a cell expects is its case's prediction, and no result.\n\n")
+		fmt.Fprint(cmd.OutOrStdout(), "Nothing was run. What a cell expects is a prediction, not a result.\n\n")
 		return failed(printListing(cmd.OutOrStdout(), plan.List(cells, nil)))
 	}
 	f.options.Kubernetes = kubernetesOf(items)

@@ -58,7 +58,8 @@ versions is untested, and is shown with the nearest versions that were. A versio
 	cmd.Flags().StringVar(&u.To, "to", "", "the `version` that you would have")
 	cmd.Flags().StringVar(&u.Kubernetes, "k8s", "",
 		"the Kubernetes `version` that stays (default the newest that both were judged on)")
-	cmd.Flags().StringArrayVar(&runs, "results", nil, "a `run` to read in place of the published matrix; may be repeated")
+	cmd.Flags().StringArrayVar(&runs, "results", nil,
+		"a `run` to read in place of the published matrix; may be repeated")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
@@ -86,7 +87,8 @@ func checkUpgrade(u *matrix.Upgrade, cells []result.Result) error {
 		if parts := versionOrSeries.FindStringSubmatch(*flag.value); parts != nil {
 			*flag.value = parts[1]
 		} else if *flag.value != "" && !slices.Contains(versions, *flag.value) { // A run may have a branch.
-			return fmt.Errorf("--%s is %q; write a version such as 1.2.3, or a series such as 1.2", flag.name, *flag.value)
+			return fmt.Errorf("--%s is %q; write a version such as 1.2.3, or a series such as 1.2",
+				flag.name, *flag.value)
 		}
 	}
 	switch {
@@ -101,8 +103,8 @@ func checkUpgrade(u *matrix.Upgrade, cells []result.Result) error {
 
 func printAdvice(w io.Writer, u matrix.Upgrade, advice matrix.Advice) {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s from %s to %s: %d fixed, %d introduced, %d remaining, %d untested\n", u.Project, u.From, u.To,
-		len(advice.Fixed), len(advice.Introduced), len(advice.Remains), len(advice.Untested))
+	fmt.Fprintf(&text, "%s from %s to %s: %d fixed, %d introduced, %d remaining, %d untested\n",
+		u.Project, u.From, u.To, len(advice.Fixed), len(advice.Introduced), len(advice.Remains), len(advice.Untested))
 	for _, group := range []struct {
 		heading string
 		bugs    []matrix.Bug
@@ -126,7 +128,8 @@ func printAdvice(w io.Writer, u matrix.Upgrade, advice matrix.Advice) {
 				if !cure.Control {
 					marks = []string{matrix.NoControl}
 				}
-				fmt.Fprintf(&text, "    cure: %s\n", strings.TrimSuffix(matrix.WithMarks(cure.Name, marks)+": "+cure.About, ": "))
+				name := matrix.WithMarks(cure.Name, marks)
+				fmt.Fprintf(&text, "    cure: %s\n", strings.TrimSuffix(name+": "+cure.About, ": "))
 			}
 			if bug.Report != "" {
 				fmt.Fprintf(&text, "    %s\n", bug.Report)

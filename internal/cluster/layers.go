@@ -142,7 +142,8 @@ var ErrLayersInUse = errors.New("a cluster may have the layers mounted")
 // Clear removes the volume from the engine, if it exists. A layer that is needed again is unpacked in a second or two.
 func (s *LayerStore) Clear(ctx context.Context) error {
 	// Nodes mount the volume by its path, so the engine does not know that it is in use.
-	nodes, err := s.Engine.Run(ctx, "ps", "--all", "--quiet", "--filter", fmt.Sprint("name=^kuberepro-", os.Getuid(), "-"))
+	ours := fmt.Sprint("name=^kuberepro-", os.Getuid(), "-")
+	nodes, err := s.Engine.Run(ctx, "ps", "--all", "--quiet", "--filter", ours)
 	if err != nil || nodes != "" {
 		return cmp.Or(err, ErrLayersInUse)
 	}

@@ -55,7 +55,8 @@ func (c *Cluster) templateKey(now time.Time) (cache.Key, error) {
 	e := c.spec.Engine
 	return cache.Key{Kind: "template", Label: "a control plane from " + c.spec.NodeImage, Inputs: []string{
 		templateFormat, clusters.TemplateScript, kindversion.Version(), c.spec.NodeImage,
-		string(settings), string(files), fmt.Sprint(e.Name, e.Cgroups, e.Rootless), now.UTC().Truncate(template.Lifetime).String(),
+		string(settings), string(files), fmt.Sprint(e.Name, e.Cgroups, e.Rootless),
+		now.UTC().Truncate(template.Lifetime).String(),
 	}}, errors.Join(errSettings, errFiles)
 }
 
@@ -154,7 +155,8 @@ func (c *Cluster) completeFrom(ctx context.Context, t *template.Template) error 
 
 // checkAddress passes once pods can call the API server. It publishes its address when it is ready.
 func (c *Cluster) checkAddress(ctx context.Context) error {
-	slice, err := c.kube.DiscoveryV1().EndpointSlices(metav1.NamespaceDefault).Get(ctx, "kubernetes", metav1.GetOptions{})
+	endpoints := c.kube.DiscoveryV1().EndpointSlices(metav1.NamespaceDefault)
+	slice, err := endpoints.Get(ctx, "kubernetes", metav1.GetOptions{})
 	if err != nil {
 		return err
 	}

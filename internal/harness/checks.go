@@ -65,7 +65,8 @@ func (e *Env) observeOne(ctx context.Context, check scenario.Check) result.Obser
 	}
 	if len(o.Parts) == 0 {
 		o.Parts = []result.CheckResult{{
-			Check: e.Describe(check), Says: e.Sentence(check), Truth: o.Truth, Seen: o.Seen, Raw: o.Raw, Output: o.Output,
+			Check: e.Describe(check), Says: e.Sentence(check),
+			Truth: o.Truth, Seen: o.Seen, Raw: o.Raw, Output: o.Output,
 		}}
 	}
 	return o

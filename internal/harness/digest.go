@@ -15,7 +15,7 @@ import (
 // unfinished run is refused once it differs.
 func (c Case) Digest() string {
 	if c.Folder != nil {
-		return releasedDigest(c.Folder.Digest())
+		return c.Folder.Digest()
 	}
 	hash := sha256.New()
 	for _, file := range c.Needs(c.Fixes).Files {

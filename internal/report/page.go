@@ -77,7 +77,8 @@ func (w *htmlWriter) legend() {
 	w.put(`<details id="legend"><summary>Legend</summary><div class="pair">`)
 	w.legendGroup("Verdicts, before any fix", verdictLegend)
 	w.legendGroup("Outcomes, after a fix", outcomeLegend)
-	w.put("</div><p>%s</p><p>“3 of 5” counts repeats, and an empty place in a grid was not run. %s</p></details>\n", controlLegend, boundaryCaveat)
+	w.put("</div><p>%s</p><p>“3 of 5” counts repeats, and an empty place in a grid was not run. %s</p></details>\n",
+		controlLegend, boundaryCaveat)
 }
 
 func (w *htmlWriter) legendGroup(title string, entries []legendEntry) {
@@ -180,7 +181,9 @@ func (w *htmlWriter) fixes(fixes []*matrix.Fix) {
 	}
 	w.put(`<ul class="fixes" aria-label="Fixes">`)
 	for _, fix := range fixes {
-		cures := slices.ContainsFunc(fix.Outcomes, func(o *matrix.Outcome) bool { return o.Outcome == result.Recovered })
+		cures := slices.ContainsFunc(fix.Outcomes, func(o *matrix.Outcome) bool {
+			return o.Outcome == result.Recovered
+		})
 		w.put(`<li><b>%s</b> <span class="dim">%s</span><p data-cure="%s">`,
 			fix.About.Name, strings.Join(fix.Marks(), ", "), fmt.Sprint(cures))
 		w.prose(cmp.Or(fix.About.About, fix.About.Name))

@@ -84,7 +84,8 @@ func (c Log) Observe(ctx context.Context, e scenario.Env) result.Observation {
 		quote := harness.Quote(match.Excerpt(env.Secrets, quoteWidth))
 		seen := result.Saw(true, "%s/%s logs: %s", match.Pod, match.Container, quote)
 		line := match.Excerpt(env.Secrets, podlog.EvidenceWidth)
-		logs := append([]string{"kubectl", "logs", match.Pod, "-c", match.Container}, selectionFlags(c.Namespace, "")...)
+		logs := []string{"kubectl", "logs", match.Pod, "-c", match.Container}
+		logs = append(logs, selectionFlags(c.Namespace, "")...)
 		seen.Output = "$ " + script.Join(logs...) + "  # in part\n" + line
 		return seen.With(match.Stamp + " " + line)
 	case err != nil:

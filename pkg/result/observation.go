@@ -38,7 +38,7 @@ type Observation struct {
 	Seen  string        `json:"seen"` // a short description for a person
 	Raw   string        `json:"-"`    // the evidence itself, such as a log line, an object or an HTTP exchange
 	Parts []CheckResult `json:"-"`    // what each check saw, if this observation combines several
-	// Output is for a report, if Raw is too long for one: a command after "$ ", and the part of its output that matters.
+	// Output is for a report, if Raw is too long for one: a command after "$ ", and what matters of its output.
 	Output string `json:"-"`
 }
 

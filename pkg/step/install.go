@@ -299,7 +299,8 @@ func scriptFetch(sh *script.Script, repository, tag string) string {
 	folder := path.Base(repository) + "-" + path.Base(tag)
 	if sh.Pasted {
 		sh.Line(script.Join("mkdir", "-p", folder))
-		sh.Line(script.Join("curl", "-fsSL", "https://github.com/"+repository+"/archive/refs/tags/"+tag+".tar.gz") + " | " +
+		archive := "https://github.com/" + repository + "/archive/refs/tags/" + tag + ".tar.gz"
+		sh.Line(script.Join("curl", "-fsSL", archive) + " | " +
 			script.Join("tar", "-xz", "--strip-components=1", "-C", folder))
 		return folder
 	}

@@ -55,7 +55,8 @@ func TestBackUndoesOneChoice(t *testing.T) {
 	b.do(chromedp.Navigate("about:blank"), b.goTo(report.PageFile+shared))
 	b.Expect(b.visible("dialog h4")).To(ContainSubstring("After mend"))
 	b.do(chromedp.KeyEvent(kb.Escape))
-	b.eventually(func() string { return b.value("location.search + location.hash") }).Should(Equal("?text=a-test&hide=error"))
+	b.eventually(func() string { return b.value("location.search + location.hash") }).
+		Should(Equal("?text=a-test&hide=error"))
 	b.Expect(b.visible(".grid tbody th")).To(Equal("1.0.0|2.0.0"))
 }
 
@@ -81,7 +82,8 @@ func TestTheUpgradeViewAgreesWithTheCommand(t *testing.T) {
 					}
 				}
 				got := b.value(fmt.Sprintf(`(go("?of=%s&from=%s&to=%s"), [...document.querySelectorAll("#advice li")]
-					.map(e => e.parentElement.dataset.kind + ":" + e.firstChild.textContent).join(" "))`, project, from, to))
+					.map(e => e.parentElement.dataset.kind + ":" + e.firstChild.textContent).join(" "))`,
+					project, from, to))
 				b.Expect(strings.Fields(got)).To(ConsistOf(want), "%s from %s to %s", project, from, to)
 			}
 		}

@@ -52,7 +52,8 @@ func (t *Template) certify(files []File, to Identity) ([]File, error) {
 		return certutil.EncodeCertificates(&x509.Certificate{Raw: der})
 	}
 
-	for name, authority := range map[string]string{"apiserver": "ca", "etcd/server": "etcd/ca", "etcd/peer": "etcd/ca"} {
+	authorities := map[string]string{"apiserver": "ca", "etcd/server": "etcd/ca", "etcd/peer": "etcd/ca"}
+	for name, authority := range authorities {
 		issued, err := issue(authority, name, func(c *x509.Certificate) { t.readdress(c, to) })
 		if err != nil {
 			return nil, err

@@ -91,7 +91,8 @@ func (t *Template) Archive(to Identity) ([]byte, error) {
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
 	for _, file := range files {
-		if err := w.WriteHeader(&tar.Header{Name: file.Path, Mode: file.Mode, Size: int64(len(file.Data))}); err != nil {
+		header := tar.Header{Name: file.Path, Mode: file.Mode, Size: int64(len(file.Data))}
+		if err := w.WriteHeader(&header); err != nil {
 			return nil, err
 		}
 		if _, err := w.Write(file.Data); err != nil {

@@ -70,7 +70,8 @@ func Clear(ctx context.Context, config *rest.Config, origin Identity) (*Template
 	for _, name := range []string{"deployments", "replicasets", "daemonsets"} {
 		resource := appsv1.SchemeGroupVersion.WithResource(name)
 		err = errors.Join(err, forEach(ctx, client, resource, func(in dynamic.ResourceInterface, name string) error {
-			_, err := in.Patch(ctx, name, types.MergePatchType, []byte(`{"status": null}`), metav1.PatchOptions{}, "status")
+			noStatus := []byte(`{"status": null}`)
+			_, err := in.Patch(ctx, name, types.MergePatchType, noStatus, metav1.PatchOptions{}, "status")
 			return err
 		}))
 	}

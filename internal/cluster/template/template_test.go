@@ -27,13 +27,16 @@ var (
 	other  = Identity{"second", netip.MustParseAddr("10.89.0.200")}
 )
 
-const kubeconfig = `{kind: Config, apiVersion: v1, current-context: c, contexts: [{name: c, context: {cluster: k, user: u}}],
+const kubeconfig = `{kind: Config, apiVersion: v1, current-context: c,
+contexts: [{name: c, context: {cluster: k, user: u}}],
 clusters: [{name: k, cluster: {server: "https://10.89.0.1:6443"}}], users: [{name: u, user: {client-key-data: a2V5}}]}`
 
 // newTemplate has the certificates that kubeadm makes, as far as they matter here, and the given files.
 func newTemplate(g *WithT, files map[string]string) *Template {
 	files[adminConfig], files[kubeletConfig] = kubeconfig, kubeconfig
-	issue := func(name string, c, authority *x509.Certificate, signer crypto.Signer) (*x509.Certificate, crypto.Signer) {
+	issue := func(
+		name string, c, authority *x509.Certificate, signer crypto.Signer,
+	) (*x509.Certificate, crypto.Signer) {
 		pem, err := keyutil.MakeEllipticPrivateKeyPEM()
 		parsed, errParse := keyutil.ParsePrivateKeyPEM(pem)
 		g.Expect([]error{err, errParse}).To(HaveEach(Succeed()))
@@ -111,7 +114,8 @@ func TestACopyHasItsOwnCertificates(t *testing.T) {
 		_, err = pair.Leaf.Verify(x509.VerifyOptions{Roots: roots, DNSName: host})
 		return pair.Leaf, err
 	}
-	for name, authority := range map[string]string{"apiserver": "ca", "etcd/server": "etcd/ca", "etcd/peer": "etcd/ca"} {
+	authorities := map[string]string{"apiserver": "ca", "etcd/server": "etcd/ca", "etcd/peer": "etcd/ca"}
+	for name, authority := range authorities {
 		for host, valid := range map[string]bool{
 			other.Node(): true, "10.89.0.200": true, origin.Node(): true, "127.0.0.1": true, "10.89.0.1": false,
 		} {

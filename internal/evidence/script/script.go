@@ -134,7 +134,8 @@ func (s *Script) See(pattern string, words ...string) {
 		pattern = variable.ReplaceAllString(pattern, "\x00${1}"+asPattern+"\x00")
 	}
 	if pattern = toPOSIX.Replace(pattern); s.Pasted {
-		s.Line("until " + s.command(words) + " 2>&1 | " + s.command([]string{"grep", "-E", "-e", pattern}) + "; do sleep 1; done")
+		grep := s.command([]string{"grep", "-E", "-e", pattern})
+		s.Line("until " + s.command(words) + " 2>&1 | " + grep + "; do sleep 1; done")
 		return
 	}
 	s.Use(see)

@@ -84,7 +84,8 @@ func termsOfItem(e ast.Expr, item, list string) (terms []Term, whole bool) {
 	}
 	items := list + "[*]"
 	i := slices.IndexFunc(terms, func(t Term) bool {
-		return plainWord.MatchString(t.Equals) && t.Equals != "true" && t.Equals != "false" && !strings.Contains(t.Path, "[")
+		isString := plainWord.MatchString(t.Equals) && t.Equals != "true" && t.Equals != "false"
+		return isString && !strings.Contains(t.Path, "[")
 	})
 	if i >= 0 && len(terms) > 1 {
 		items = fmt.Sprintf("%s[?(@%s==%q)]", list, terms[i].Path, terms[i].Equals)

@@ -26,7 +26,8 @@ func Spans(prose string) []Span {
 // Sentence gives a clause its capital and its full stop. A name at its start stays as it is spelt.
 func Sentence(clause string) string {
 	first, _, _ := strings.Cut(clause, " ")
-	if slices.Contains([]string{"a", "an", "the", "there", "no", "of", "never", "at", "everything", "step", "its"}, first) {
+	plain := []string{"a", "an", "the", "there", "no", "of", "never", "at", "everything", "step", "its"}
+	if slices.Contains(plain, first) {
 		clause = strings.ToUpper(first[:1]) + clause[1:]
 	}
 	return strings.TrimSuffix(clause, ".") + "."

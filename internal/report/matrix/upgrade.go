@@ -93,7 +93,8 @@ func (u Upgrade) Advise(results []result.Result) Advice {
 			continue
 		}
 		bug.Cells = []string{from.ID(), to.ID()}
-		bug.Notes = slices.Concat([]string{finding(from) + ", and " + finding(to)}, u.differing(c, from), u.differing(c, to))
+		bug.Notes = slices.Concat([]string{finding(from) + ", and " + finding(to)},
+			u.differing(c, from), u.differing(c, to))
 		if !sharesCase(from, to) {
 			bug.Notes = append(bug.Notes, "the case changed between these two runs")
 		}
@@ -166,7 +167,8 @@ func (u Upgrade) whyUntested(c *Case) (notes []string) {
 	judgedEnds := 0
 	for _, end := range []string{u.From, u.To} {
 		cells := u.at(c, end)
-		if judged := slices.DeleteFunc(slices.Clone(cells), func(cell *Cell) bool { return !cell.Judged() }); len(judged) > 0 {
+		judged := slices.DeleteFunc(slices.Clone(cells), func(cell *Cell) bool { return !cell.Judged() })
+		if len(judged) > 0 {
 			judgedEnds++
 			notes = append(notes, findings(judged))
 			continue

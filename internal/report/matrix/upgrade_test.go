@@ -17,7 +17,9 @@ func shopCells(lines ...string) (cells []result.Result) {
 		cells = append(cells, result.Result{
 			Cell:    result.Cell{Case: f[0], Project: "shop", Version: f[1], Kubernetes: f[2]},
 			Verdict: result.Verdict(f[3]), Expected: result.Reproduced, Race: f[0] == "race",
-			Fixes: []result.FixResult{{Name: "on-" + f[1], Outcome: result.Recovered}, {Name: "no", Outcome: result.Ineffective}},
+			Fixes: []result.FixResult{
+				{Name: "on-" + f[1], Outcome: result.Recovered}, {Name: "no", Outcome: result.Ineffective},
+			},
 		})
 	}
 	return cells
@@ -57,7 +59,8 @@ func TestAnUpgradeOfKubernetesKeepsTheProjectsVersion(t *testing.T) {
 	g := NewWithT(t)
 	cells := shopCells("a 1.0.0 1.29.4 reproduced", "a 2.0.0 1.29.4 reproduced", "a 2.0.0 1.34.3 not-affected")
 	advice := Upgrade{Project: KubernetesItself, From: "1.29", To: "1.34"}.Advise(cells)
-	g.Expect(advice.Fixed).To(HaveExactElements(HaveField("Cells", []string{"a_2.0.0_k8s-1.29.4", "a_2.0.0_k8s-1.34.3"})))
+	g.Expect(advice.Fixed).To(HaveExactElements(
+		HaveField("Cells", []string{"a_2.0.0_k8s-1.29.4", "a_2.0.0_k8s-1.34.3"})))
 
 	onOne := Upgrade{Project: "shop", From: "1.0.0", To: "2.0.0", Kubernetes: "1.34"}
 	g.Expect(casesOf(onOne.Advise(cells).Untested)).To(ConsistOf("a"))

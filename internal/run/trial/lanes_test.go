@@ -22,7 +22,8 @@ func TestFixesOnLaterClustersAreTriedSideBySide(t *testing.T) {
 			f.Fixes = []scenario.Fix{cure("a", fine), cure("b", fine), cure("c", fine), cure("d", fine)}
 			res := f.run()
 			f.Expect(res.Seconds).To(BeNumerically("~", want-hold/2, hold))
-			f.Expect(outcomes(res)).To(HaveExactElements("a: recovered", "b: recovered", "c: recovered", "d: recovered"))
+			f.Expect(outcomes(res)).To(HaveExactElements(
+				"a: recovered", "b: recovered", "c: recovered", "d: recovered"))
 			f.Expect(f.steps()).To(ConsistOf("install a", "install b", "install c", "install d"))
 			f.Expect(watches(res)).To(HaveEach(BeNumerically(">=", hold)))
 			f.Expect(f.progress).To(ContainElement("fix d, applying: d"))
