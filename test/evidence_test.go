@@ -112,7 +112,7 @@ func TestABundleHasTheEvidenceAndNoSecret(t *testing.T) {
 	dir := filepath.Join(f.folder, f.results.Cells[0].Evidence)
 	bundle := filesIn(t, dir)
 	const hidden = `REDACTED\w{8}`
-	const logs = "before/logs/default/"
+	const logs = "cluster-1/at-verdict/logs/default/"
 	const talksLog = `(?s)seen-plain X X X\n.*seen-base64 X \w*X.*seen-url X\n` +
 		`.*seen-cookie Set-Cookie: id=X; Path=/\n.*seen-bearer Authorization: Bearer X\n` +
 		`.*seen-key\n.*X\n.*seen-account X\n`
@@ -123,9 +123,9 @@ func TestABundleHasTheEvidenceAndNoSecret(t *testing.T) {
 		logs + "server_crashes.previous.log": "seen-previous " + hidden,
 		logs + "server_floods.log":           `^\[cut to its last 1 MiB`,
 		"cuts.txt":                           "server_floods.log: cut",
-		"before/objects.yaml":                `(?s)release: ` + hidden + `.*seen-previous ` + hidden,
-		"before/events.txt":                  "Pod/server Started",
-		"before/helm-history.txt":            `api-gateway +ambassador +1 .* deployed +ambassador-6\.5\.16`,
+		"cluster-1/at-verdict/objects.yaml":                `(?s)release: ` + hidden + `.*seen-previous ` + hidden,
+		"cluster-1/at-verdict/events.txt":                  "Pod/server Started",
+		"cluster-1/at-verdict/helm-history.txt":            `api-gateway +ambassador +1 .* deployed +ambassador-6\.5\.16`,
 		"applied/02-leaky-values.yaml":       "adminPassword: " + hidden,
 		evidence.ObservationsFile:            observations,
 		"fixes/rotate/change.diff":           `\+    seen-diff: ` + hidden,
@@ -148,7 +148,7 @@ func expectBundleOfAFailure(t *testing.T, folder string) {
 	t.Helper()
 	g, dir := NewWithT(t), filepath.Join(folder, resultsIn(t, folder).Cells[0].Evidence)
 	g.Expect(command(t, "verify", dir).Output()).To(ContainSubstring("are as listed"))
-	g.Expect(os.ReadFile(filepath.Join(dir, "before/nodes/control-plane/state.json"))).
+	g.Expect(os.ReadFile(filepath.Join(dir, "cluster-1/at-verdict/nodes/control-plane/state.json"))).
 		To(ContainSubstring(`"Running":`))
 	g.Expect(os.ReadFile(filepath.Join(dir, "issue.md"))).To(HavePrefix("There is no report to draft"))
 }

@@ -17,7 +17,7 @@ func TestNoLineOfALogIsLost(t *testing.T) {
 	// Only logs without a gap can show that a line was never written.
 	g.Expect(cell.Checks).To(ContainElement(And(HaveField("Role", "healthy"), HaveField("Truth", result.False))))
 
-	logs := filesIn(t, filepath.Join(f.folder, cell.Evidence, "before", "logs", "default"))
+	logs := filesIn(t, filepath.Join(f.folder, cell.Evidence, "cluster-1", "at-verdict", "logs", "default"))
 	g.Expect(logs["rotates_main.log"]).To(MatchRegexp(`^\[cut to its last 1 MiB]\n` +
 		`\[a check found] \S+ said before the rotations\n\[a check found] \S+ \.\.\. said in a long line x+`))
 	for name, line := range map[string]string{

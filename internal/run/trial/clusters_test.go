@@ -40,7 +40,7 @@ func TestCreatingAndDestroying(t *testing.T) {
 		f.prepare = func(_ int, c *fake.Cluster) { c.CreateFunc = failsWith("kubeadm failed") }
 		f.job.Keep = trial.KeepFailed
 		f.Expect(f.run()).To(haveVerdict(result.Error, "^creating the cluster: kubeadm failed$"))
-		f.Expect(f.evidence()).To(HaveKey("before/nodes/control-plane/journal.log"))
+		f.Expect(f.evidence()).To(HaveKey("cluster-1/at-verdict/nodes/control-plane/journal.log"))
 		f.Expect(f.kept).To(BeEmpty())
 	})
 	inBubble(t, "for a fix, that is an error of that fix alone", func(f *fixture) {

@@ -186,7 +186,7 @@ func TestAFixThatMadeNoDifferenceIsInconclusive(t *testing.T) {
 			f.Expect(res.Fixes).To(ConsistOf(haveOutcome(result.Inconclusive, test.reason)))
 			f.Expect(res.Fixes[0].Control).To(HaveField("Stayed", false))
 			f.Expect(res.Surprises()).To(HaveLen(1))
-			f.Expect(f.evidence()).To(HaveKey(HavePrefix("control-")))
+			f.Expect(f.evidence()).To(HaveKey(ContainSubstring("/at-end-as-control/")))
 		})
 	}
 }

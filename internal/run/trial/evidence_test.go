@@ -40,9 +40,9 @@ func TestEvidence(t *testing.T) {
 		f.run()
 
 		files := f.evidence()
-		f.Expect(files["before/logs/shop/web_main.log"]).To(ContainSubstring("permission denied"))
-		f.Expect(files["before/objects.yaml"]).To(ContainSubstring("phase: broken"))
-		f.Expect(files["cluster-1/objects.yaml"]).To(ContainSubstring("phase: fine"))
+		f.Expect(files["cluster-1/at-verdict/logs/shop/web_main.log"]).To(ContainSubstring("permission denied"))
+		f.Expect(files["cluster-1/at-verdict/objects.yaml"]).To(ContainSubstring("phase: broken"))
+		f.Expect(files["cluster-1/at-end/objects.yaml"]).To(ContainSubstring("phase: fine"))
 		f.Expect(files[evidence.ObservationsFile]).To(ContainSubstring("the app is broken"))
 		f.Expect(files[evidence.FixFile("a", "before.md")]).To(ContainSubstring("the app is broken"))
 		f.Expect(files[evidence.FixFile("a", "change.diff")]).To(MatchRegexp(`\+\s+name: new-web`))
@@ -137,7 +137,7 @@ func TestRedaction(t *testing.T) {
 			f.Expect(outputs["the results"]).To(ContainSubstring("it echoed " + redact.Prefix))
 			f.Expect(outputs["the results"]).To(ContainSubstring("rejected " + redact.Prefix))
 			f.Expect(outputs["the progress"]).To(ContainSubstring("send " + redact.Prefix))
-			f.Expect(outputs["before/logs/shop/web_main.log"]).To(ContainSubstring("received " + redact.Prefix))
+			f.Expect(outputs["cluster-1/at-verdict/logs/shop/web_main.log"]).To(ContainSubstring("received " + redact.Prefix))
 		})
 	}
 

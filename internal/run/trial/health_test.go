@@ -29,7 +29,7 @@ func TestALostCluster(t *testing.T) {
 		res := f.run()
 		f.Expect(res).To(haveVerdict(result.Error, "^"+nodeStopped+"$"))
 		f.Expect(watches(res)).To(ConsistOf(2))
-		f.Expect(f.evidence()).To(HaveKey("before/nodes/control-plane/journal.log"))
+		f.Expect(f.evidence()).To(HaveKey("cluster-1/at-verdict/nodes/control-plane/journal.log"))
 	})
 	inBubble(t, "ends a step at once", func(f *fixture) {
 		f.Trigger = scenario.Steps{after(3, lose), hangs}
@@ -55,7 +55,7 @@ func TestALostCluster(t *testing.T) {
 		f.Expect(res).To(haveVerdict(result.Error, "^it was reproduced, but "+nodeStopped+"$"))
 		f.Expect(outcomes(res)).To(ConsistOf("a: error"))
 		f.Expect(f.clusters).To(HaveLen(1))
-		f.Expect(f.evidence()).To(HaveKey("cluster-1/nodes/control-plane/journal.log"))
+		f.Expect(f.evidence()).To(HaveKey("cluster-1/at-end/nodes/control-plane/journal.log"))
 	})
 	inBubble(t, "that was created ahead fails only the fix that needs it", func(f *fixture) {
 		f.job.Ahead = true
