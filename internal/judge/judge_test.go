@@ -118,3 +118,15 @@ func TestFindingsAreNamedAsInTheTable(t *testing.T) {
 		g.Expect([2]string{string(finding.Verdict()), string(finding.Outcome())}).To(Equal(names))
 	}
 }
+
+func TestARoundIsDueWhenAHoldOrTheTimeoutEnds(t *testing.T) {
+	g, judge, round := NewWithT(t), New(short, false), letters['S']
+	round.Start, round.End = 1400*time.Millisecond, 1400*time.Millisecond
+	judge.Observe(round)
+	g.Expect(judge.Due(2 * time.Second)).To(Equal(round.Start + short.Hold))
+	g.Expect(judge.Due(9 * time.Second)).To(Equal(short.Timeout))
+
+	round.Start, round.End = judge.Due(2*time.Second), judge.Due(2*time.Second)
+	decision, _ := judge.Observe(round)
+	g.Expect(decision.Finding).To(Equal(SymptomHolds))
+}

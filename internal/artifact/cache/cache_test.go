@@ -108,3 +108,14 @@ func TestPruneWaitsForRunsAndTouchesOnlyItsOwn(t *testing.T) {
 	g.Expect(theirs).To(BeARegularFile())
 	g.Expect(At(theirs)).Error().To(MatchError(ContainSubstring("is a file")))
 }
+
+func TestCompiledPackagesStayUntilTheLastRunEnds(t *testing.T) {
+	g, c := NewWithT(t), &Cache{t.TempDir()}
+	g.Expect(os.MkdirAll(c.Objects(), 0o700)).To(Succeed())
+	release, err := c.Use(t.Context())
+	g.Expect(c.DropObjects(), err).To(Succeed())
+	g.Expect(c.Objects()).To(BeADirectory())
+	release()
+	g.Expect(c.DropObjects()).To(Succeed())
+	g.Expect(c.Objects()).NotTo(BeADirectory())
+}

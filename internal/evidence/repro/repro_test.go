@@ -93,7 +93,8 @@ func TestNoBuiltInScriptNeedsAHandBeyondTheMirror(t *testing.T) {
 
 func TestAPreventiveFixComesBeforeTheTrigger(t *testing.T) {
 	NewWithT(t).Expect(scriptOf(t, suitetest.BuiltIn(t)[0])).To(
-		ContainSubstring("--fix) steps() { create_cluster; set_up; fix; trigger; see_it_work; }"),
+		ContainSubstring("--fix) steps() { create_cluster; set_up; stage=steps; fix; trigger; " +
+			"stage=recovery; see_it_work; }"),
 	)
 }
 
@@ -108,7 +109,8 @@ func TestRedactionLeavesTheQuotingWhole(t *testing.T) {
 func TestAStateIsSeenAgainAfterItsHold(t *testing.T) {
 	c := suitetest.BuiltIn(t)[0]
 	c.Final = nil
-	NewWithT(t).Expect(scriptOf(t, c)).To(ContainSubstring("trigger; see_the_symptom; sleep 10; see_the_symptom; }"))
+	NewWithT(t).Expect(scriptOf(t, c)).To(
+		ContainSubstring("trigger; stage=symptom; see_the_symptom; sleep 10; see_the_symptom; }"))
 }
 
 func TestTheNodeIsPinnedToTheDigestThatRanOrElseToKinds(t *testing.T) {
@@ -125,4 +127,30 @@ func TestTheNodeIsPinnedToTheDigestThatRanOrElseToKinds(t *testing.T) {
 func TestTheScriptAsksForANodeImageThatWasTheUsersOwn(t *testing.T) {
 	ran := Ran{Result: result.Result{Cell: result.Cell{Kubernetes: "1.34.3"}}, OwnNode: true}
 	NewWithT(t).Expect(nodeImage(ran)).To(HavePrefix(`"${NODE_IMAGE:?`))
+}
+
+func TestAScriptEndsWithWhatItSawAndItsExitCode(t *testing.T) {
+	text := scriptOf(t, suitetest.BuiltIn(t)[0])
+	for _, c := range []struct {
+		functions, flag, last string
+		code                  int
+	}{
+		{"", "", "Reproduced: the symptom was seen.", 0},
+		{"", "--fix", "Recovered: after the fix it was seen to work.", 0},
+		{"see_the_symptom() { left_to_you=yes; }", "", "Partly checked.", 0},
+		{"see_the_symptom() { exit 1; }", "", "Not reproduced:", 1},
+		{"see_it_work() { false; }", "--fix", "It was not seen to work.", 1},
+		{"trigger() { false; }", "", "No result:", 3},
+		{"fix() { exit 1; }", "--fix", "No result:", 3},
+	} {
+		// This is about the script's ending alone, so its stages are replaced. Real ones run in test/.
+		stages := "for f in create_cluster set_up trigger fix see_the_symptom see_it_work sleep; do " +
+			`eval "$f() { :; }"; done` + "\n" + c.functions + "\ntrap finish EXIT"
+		changed := strings.Replace(text, "trap finish EXIT", stages, 1)
+		run := exec.CommandContext(t.Context(), "bash", "-c", changed, "repro.sh", c.flag)
+		run.Env = append(run.Environ(), "TMPDIR="+t.TempDir())
+		output, _ := run.Output()
+		NewWithT(t).Expect(string(output)).To(MatchRegexp(`\n`+c.last+`.*\n$`), c.functions)
+		NewWithT(t).Expect(run.ProcessState.ExitCode()).To(Equal(c.code), c.functions)
+	}
 }

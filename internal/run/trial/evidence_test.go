@@ -51,6 +51,16 @@ func TestEvidence(t *testing.T) {
 		f.Expect(strings.Count(files[evidence.TimelineFile], `"round"`)).To(BeNumerically(">", 2*hold))
 		f.Expect(files).NotTo(HaveKey(ContainSubstring("nodes/")))
 	})
+	inBubble(t, "the result has a check's own sentence, the start of its output, and the error in it", func(f *fixture) {
+		log := "started\nE1 cannot open x\n" + strings.Repeat("more\n", 100)
+		f.Signatures = [][]string{{"cannot open *"}}
+		f.Symptom = append(f.Symptom, check.Says("it complains", always(result.Saw(true, "a line").With(log))))
+		res := f.run()
+		f.Expect(res.Message).To(Equal("E1 cannot open x"))
+		f.Expect(res.Checks).To(ContainElement(And(
+			HaveField("Says", "it complains"), HaveField("Output", MatchRegexp(`^started\nE1.*\n(more\n){28}\.\.\.$`)))))
+		f.Expect(f.evidence()[evidence.ObservationsFile]).To(ContainSubstring("complains."))
+	})
 	inBubble(t, "the result lists the substitutions of the images that were pulled, once each", func(f *fixture) {
 		standIn := func(name string) image.Spec {
 			return image.Spec{

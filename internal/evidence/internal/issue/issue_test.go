@@ -19,13 +19,19 @@ func draft() Draft {
 		Cell:  result.Cell{Case: "app-1", Project: "app", Version: "1.0.0", Kubernetes: "1.34.3"},
 		Title: "It breaks", Why: "A rule is missing.",
 		Cause: result.Confirmed, Verdict: result.Reproduced, Steps: []string{"install"},
+		Message: "no rule @all", Signatures: [][]string{{"no rule"}},
 		Checks: []result.CheckResult{
+			{
+				Role: "symptom", Check: `object.a == 1`, Says: "the server stops", Truth: result.True,
+				Output: "$ kubectl logs server\nno rule @all",
+			},
 			{Role: "symptom", Truth: result.True, Seen: "logs: @all see #1"},
-			{Role: "healthy", Check: "it answers", Truth: result.False},
+			{Role: "healthy", Check: `object.a == 2`, Says: "it answers", Truth: result.False},
 		},
 		Fixes: []result.FixResult{{
-			Name: "add-it", Documented: true, Steps: []string{"kubectl patch"},
-			Outcome: result.Recovered, Expected: result.Recovered,
+			Name: "add-it", Documented: true, About: "Add the rule.", Steps: []string{"patch"},
+			Commands: "kubectl patch -p '{}'",
+			Outcome:  result.Recovered, Expected: result.Recovered,
 		}},
 		Substitutions: []result.Substitution{{Kind: result.Emulation, Detail: "a proxy"}},
 	}
@@ -34,9 +40,9 @@ func draft() Draft {
 	return Draft{
 		Template: append(slices.Clone(defaultTemplate),
 			catalog.Section{Heading: "Logs", Logs: "*/server-*"}, catalog.Section{Heading: "Screenshots"}),
-		Cell: cell, Others: []result.Result{cell, good}, Script: "kind create cluster",
+		Cell: cell, Others: []result.Result{cell, good}, Script: "kind create cluster", Commands: "helm install",
 		Logs: fstest.MapFS{
-			"app/server-1_main.log": {Data: []byte("```\nlast line\n")},
+			"app/server-1_main.log": {Data: []byte("started\nno rule ```\nlevel=warn slow\n")},
 			"app/other_main.log":    {Data: []byte("unrelated")},
 		},
 	}
@@ -45,23 +51,32 @@ func draft() Draft {
 func TestADraftHasEveryPart(t *testing.T) {
 	text := draft().String()
 	for _, want := range []string{
-		"### What happened\n", "The cause, as confirmed upstream: A rule is missing.",
-		"- `logs: @all see #1`", "last bad 1.0.0, first good 2.0.0",
-		"- `it answers`", "- `install`", "```bash\nkind create cluster\n```",
-		"add-it (documented): recovered", "- `kubectl patch`",
-		"- app 1.0.0", "- emulation: a proxy", "````text\n```\nlast line\n````", "### Screenshots\n\nNone.",
+		"# It breaks\n\n### What happened\n\nWith app 1.0.0 on Kubernetes 1.34.3, the server stops:\n\n" +
+			"```text\nno rule @all\n```\n\nI expected that it answers.\n",
+		"The cause, as confirmed upstream: A rule is missing.",
+		"The server stops.\n\n```console\n$ kubectl logs server\nno rule @all\n```", "`logs: @all see #1`",
+		"last bad 1.0.0, first good 2.0.0", "- It answers.", "```bash\nhelm install\n```",
+		"</summary>\n\n```bash\nkind create cluster\n```",
+		"This cures it: Add the rule.", "```bash\nkubectl patch -p '{}'\n```",
+		"- app 1.0.0", "</summary>\n\n- emulation: a proxy", "````text\nno rule ```\n````", "### Screenshots\n\nNone.",
 	} {
 		NewWithT(t).Expect(text).To(ContainSubstring(want))
 	}
-	NewWithT(t).Expect(text).NotTo(ContainSubstring("unrelated"))
+	NewWithT(t).Expect(text).NotTo(MatchRegexp(`unrelated|started|slow|object\.a`))
+}
+
+func TestALogWithoutTheErrorGivesItsWarnings(t *testing.T) {
+	d := draft()
+	d.Cell.Signatures = nil
+	NewWithT(t).Expect(d.String()).To(ContainSubstring("```text\nlevel=warn slow\n```"))
 }
 
 func TestAnInferredCauseIsNotTheReporters(t *testing.T) {
 	d := draft()
-	d.Cell.Cause = result.Inferred
+	d.Cell.Cause, d.Cell.Report = result.Inferred, "https://example.org/1"
 	NewWithT(t).Expect(d.String()).To(And(
-		ContainSubstring("one configuration that gives the symptom, and may not be the reporter's"),
-		Not(ContainSubstring("The cause")),
+		MatchRegexp("The cause in this set-up: .* Its cause there may be another."),
+		Not(ContainSubstring("confirmed")),
 	))
 }
 
@@ -82,14 +97,15 @@ func TestADraftFitsGitHub(t *testing.T) {
 	d, huge := draft(), strings.Repeat("@😀`", 30000)
 	d.Script, d.Cell.Title, d.Cell.Why, d.Cell.Steps = huge, huge, huge, slices.Repeat([]string{huge}, 120)
 	d.Cell.Checks = slices.Repeat([]result.CheckResult{{Role: "symptom", Truth: result.True, Seen: huge}}, 120)
+	d.Commands, d.Cell.Message, d.Cell.Fixes[0].Commands = huge, huge, huge
 	d.Cell.Substitutions = slices.Repeat([]result.Substitution{{Detail: huge}}, 120)
 	d.Cell.Fixes[0].About, d.Cell.Fixes[0].Control = huge, &result.Control{Stayed: true, Observed: huge}
-	d.Logs = fstest.MapFS{"app/server-1_main.log": {Data: []byte(strings.Repeat(huge+"\n", 30))}}
+	d.Logs = fstest.MapFS{"app/server-1_main.log": {Data: []byte(strings.Repeat("no rule "+huge+"\n", 30))}}
 	text := d.String()
 	NewWithT(t).Expect(len(utf16.Encode([]rune(text)))).To(BeNumerically("<", Limit))
 	NewWithT(t).Expect(text).To(And(
 		ContainSubstring("too long for this page"),
-		ContainSubstring("more, in the bundle"),
+		ContainSubstring(" more\n"),
 		ContainSubstring("### Screenshots"),
 	))
 }
@@ -107,17 +123,17 @@ func TestAFixIsShownWithWhatItsControlSaw(t *testing.T) {
 	g, d := NewWithT(t), draft()
 	d.ChangedNothing = []string{"add-it"}
 	g.Expect(d.String()).
-		To(ContainSubstring("recovered. Its steps changed no object of the cluster. There was no control, so"))
+		To(ContainSubstring("Add the rule. Its steps changed no object of the cluster. There was no control, so"))
 
 	fix := &d.Cell.Fixes[0]
 	fix.Control = &result.Control{Stayed: true, Observed: "@all it crashes", Seconds: 30}
-	g.Expect(d.String()).To(MatchRegexp("recovered. .* still there after 30 s. Seen there: `@all it crashes`"))
+	g.Expect(d.String()).To(MatchRegexp("This cures it: .* still there after 30 s."))
 
 	fix.Outcome, fix.Reason, fix.Control = result.Inconclusive, "it healed too", &result.Control{Observed: "it is up"}
 	g.Expect(d.String()).To(And(
-		MatchRegexp("inconclusive. .*`it healed too`.* nothing shows that this fix helps. Seen there: `it is up`"),
-		Not(ContainSubstring("recovered")),
-		Not(ContainSubstring("The steps of")),
+		MatchRegexp("without a proven cure:\n\n- Add the rule. .*`it healed too`.* nothing shows that this fix helps."),
+		Not(ContainSubstring("cures it")),
+		Not(ContainSubstring("kubectl patch")),
 	))
 }
 
@@ -127,7 +143,7 @@ func TestOnlyAReproductionGetsADraft(t *testing.T) {
 		d.Cell.Verdict = verdict
 		want := And(HavePrefix("There is no report to draft"), HaveSuffix(" `no Pod`\n"))
 		if d.Cell.Reason = "no Pod"; verdict == result.Reproduced {
-			want = HavePrefix("### ")
+			want = HavePrefix("# It breaks")
 		}
 		NewWithT(t).Expect(d.String()).To(want, string(verdict))
 	}
