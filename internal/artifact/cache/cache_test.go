@@ -111,11 +111,11 @@ func TestPruneWaitsForRunsAndTouchesOnlyItsOwn(t *testing.T) {
 
 func TestCompiledPackagesStayUntilTheLastRunEnds(t *testing.T) {
 	g, c := NewWithT(t), &Cache{t.TempDir()}
-	g.Expect(os.MkdirAll(c.Objects(), 0o700)).To(Succeed())
+	g.Expect(os.MkdirAll(c.GoCaches(), 0o700)).To(Succeed())
 	release, err := c.Use(t.Context())
-	g.Expect(c.DropObjects(), err).To(Succeed())
-	g.Expect(c.Objects()).To(BeADirectory())
+	g.Expect(c.DropGoCaches(), err).To(Succeed())
+	g.Expect(c.GoCaches()).To(BeADirectory())
 	release()
-	g.Expect(c.DropObjects()).To(Succeed())
-	g.Expect(c.Objects()).NotTo(BeADirectory())
+	g.Expect(c.DropGoCaches()).To(Succeed())
+	g.Expect(c.GoCaches()).NotTo(BeADirectory())
 }

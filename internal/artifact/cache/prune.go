@@ -58,13 +58,13 @@ func (c *Cache) Exclusively(do func() error) error {
 	return do()
 }
 
-// Objects returns the folder of the compiled packages that the builds of releases share. It is several times the size
-// of the programs, and of little use once they are in the cache.
-func (c *Cache) Objects() string { return filepath.Join(c.root, partialDir, "objects") }
+// GoCaches returns the folder of the modules and compiled packages that the builds of releases share. It is several
+// times the size of the programs, and of little use once they are in the cache.
+func (c *Cache) GoCaches() string { return filepath.Join(c.root, partialDir, "go") }
 
-// DropObjects removes that folder, unless a run is using the cache.
-func (c *Cache) DropObjects() error {
-	if err := c.Exclusively(func() error { return os.RemoveAll(c.Objects()) }); !errors.Is(err, ErrInUse) {
+// DropGoCaches removes that folder, unless a run is using the cache.
+func (c *Cache) DropGoCaches() error {
+	if err := c.Exclusively(func() error { return os.RemoveAll(c.GoCaches()) }); !errors.Is(err, ErrInUse) {
 		return err
 	}
 	return nil

@@ -42,7 +42,7 @@ func (t Template) Validate() error {
 		placed = append(placed, section.Has...)
 	}
 	for _, part := range DraftParts {
-		if !slices.Contains(placed, part) {
+		if !slices.Contains(placed, part) && part != "expected" { // which the summary also says
 			return errors.New("no section of the bug report has the part " + part)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/kuberepro/kuberepro/internal/harness"
+	"github.com/kuberepro/kuberepro/internal/triage"
 	"github.com/kuberepro/kuberepro/pkg/result"
 	"github.com/kuberepro/kuberepro/pkg/scenario"
 )
@@ -19,5 +20,6 @@ func TestAnInconclusiveFixIsNeitherACureNorAFailure(t *testing.T) {
 	}}
 	g.Expect(Markdown(c)).To(And(
 		ContainSubstring("## "+unproved), Not(ContainSubstring(cures)), Not(ContainSubstring(doesNotCure))))
-	g.Expect(Advice(c, nil, "bug")).To(And(ContainSubstring("unproved  restart"), Not(ContainSubstring("cure"))))
+	g.Expect(Advice(c, triage.Match{}, "bug")).To(
+		And(ContainSubstring("unproved  restart"), Not(ContainSubstring("cure"))))
 }

@@ -71,7 +71,7 @@ func (s *Session) open(ctx context.Context, known *catalog.Catalog, options Opti
 		if releaseCache(); ctx.Err() != nil || s.prepared == 0 { // The next run may go on with a compilation.
 			return nil
 		}
-		return store.DropObjects()
+		return store.DropGoCaches()
 	})
 
 	if s.registry, err = lease.ForUser(); err != nil {

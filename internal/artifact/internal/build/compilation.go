@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -17,28 +18,43 @@ import (
 type compilation struct {
 	*Module
 	dir      string
-	objects  string // Go's build cache; the user's own if empty
+	caches   []string // the variables that name Go's caches; without them it has the user's own
 	progress func(string)
+}
+
+// ofRelease returns a compilation whose modules and compiled packages last only as long as the run. They are many
+// times the size of the programs. A module that the user already has is taken from there, and not downloaded.
+func (b Builder) ofRelease(ctx context.Context, m *Module, dir string) (compilation, error) {
+	c := compilation{Module: m, dir: dir, progress: b.Progress}
+	proxies, err := c.goCmd("env", "GOPROXY").Run(ctx)
+	if err != nil {
+		return c, err
+	}
+	modules, err := c.goCmd("env", "GOMODCACHE").Run(ctx)
+	own := url.URL{Scheme: "file", Path: filepath.Join(modules, "cache", "download")}
+	c.caches = []string{
+		"GOCACHE=" + filepath.Join(b.Cache.GoCaches(), "build"),
+		"GOMODCACHE=" + filepath.Join(b.Cache.GoCaches(), "modules"),
+		"GOFLAGS=-modcacherw",
+		"GOPROXY=" + own.String() + "," + proxies,
+	}
+	return c, err
 }
 
 // goCmd returns a go command with the lowest priority, so that it does not slow down clusters that are running.
 func (c compilation) goCmd(args ...string) proc.Cmd {
-	cmd := proc.Cmd{
+	return proc.Cmd{
 		Args: append([]string{"nice", "-n", "19", "go"}, args...),
 		Dir:  c.dir,
-		Env: []string{
+		Env: append([]string{
 			"CGO_ENABLED=0",
 			"GOOS=linux",
 			"GOARCH=" + runtime.GOARCH,
 			"GOWORK=off",
 			"GOGC=400",
 			"GOTMPDIR=" + c.dir,
-		},
+		}, c.caches...),
 	}
-	if c.objects != "" {
-		cmd.Env = append(cmd.Env, "GOCACHE="+c.objects)
-	}
-	return cmd
 }
 
 func (c compilation) writePins() error {
@@ -63,7 +79,7 @@ func (c compilation) prepare(ctx context.Context) (string, error) {
 		return source, err
 	}
 
-	// The module cache is read-only, so what is missing goes into a copy.
+	// Other builds share the module cache, so what is missing goes into a copy.
 	copied := filepath.Join(c.dir, "source")
 	err = os.CopyFS(copied, os.DirFS(source))
 	for link, target := range restore.Links {

@@ -92,7 +92,10 @@ func (b Builder) Cost(m *Module) int {
 // Compile returns a module's programs, and the folder of the manifests that were released with them.
 func (b Builder) Compile(ctx context.Context, m *Module) (programs Programs, manifests string, err error) {
 	dir, err := b.Cache.Ensure(ctx, m.key, func(dir, scratch string) error {
-		c := compilation{m, scratch, b.Cache.Objects(), b.Progress}
+		c, err := b.ofRelease(ctx, m, scratch)
+		if err != nil {
+			return err
+		}
 		source, err := c.prepare(ctx)
 		if err != nil {
 			return err
@@ -109,7 +112,7 @@ func (b Builder) Compile(ctx context.Context, m *Module) (programs Programs, man
 	return programs, filepath.Join(dir, "manifests"), err
 }
 
-// Download fills Go's module cache with what compiling the module needs, unless it has been compiled.
+// Download fetches what compiling the module needs, unless it has been compiled.
 func (b Builder) Download(ctx context.Context, m *Module) error {
 	if b.Cost(m) == 0 {
 		return nil
@@ -119,8 +122,8 @@ func (b Builder) Download(ctx context.Context, m *Module) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	c := compilation{m, dir, b.Cache.Objects(), b.Progress}
-	if err := c.writePins(); err != nil {
+	c, err := b.ofRelease(ctx, m, dir)
+	if err := errors.Join(err, c.writePins()); err != nil {
 		return err
 	}
 	_, err = c.goCmd("list", "-mod=readonly", "-e", "-deps", "tool").Run(ctx)

@@ -20,7 +20,10 @@ func (b Builder) Install(ctx context.Context, name string, p catalog.Program) (P
 	key := cache.Key{Kind: "programs", Label: name + " " + p.Version, Inputs: inputs}
 	dir, err := b.Cache.Ensure(ctx, key, func(dir, scratch string) error {
 		b.Progress("compiling " + key.Label)
-		c := compilation{dir: scratch, objects: b.Cache.Objects()}
+		c, err := b.ofRelease(ctx, nil, scratch)
+		if err != nil {
+			return err
+		}
 		if _, err := c.goCmd("mod", "download", release).Run(ctx); err != nil {
 			return err
 		}
