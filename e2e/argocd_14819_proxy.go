@@ -28,8 +28,8 @@ func argocd14819Proxy() scenario.Case {
 		}},
 
 		Signatures: [][]string{{"Failed to start terminal session"}, {"Terminal Connection Error", "argocd"}},
-		Confirm: "The terminal works through `kubectl port-forward`, and the request through the proxy gets " +
-			"400.",
+		Confirm: "The terminal works through `kubectl port-forward`, " +
+			"and the request through the proxy gets 400.",
 
 		Setup: scenario.Steps{
 			argocd.InstallWithTerminal,

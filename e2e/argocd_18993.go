@@ -41,9 +41,7 @@ func argocd18993() scenario.Case {
 			Detail: "an admission policy refuses user ids outside a range, as OpenShift 4.15 does",
 		}},
 
-		Signatures: [][]string{
-			{`secret "argocd-redis" not found`},
-		},
+		Signatures:      [][]string{{`secret "argocd-redis" not found`}},
 		CauseSignatures: [][]string{{`pods "* argocd-redis-*" is forbidden`, "runAsUser * must be in the ranges"}},
 		Confirm: "There is no Redis pod, and the events of its ReplicaSet say that `runAsUser` is refused. " +
 			"With the Helm chart the cause is usually its Job redis-secret-init.",

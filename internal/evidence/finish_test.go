@@ -24,7 +24,7 @@ func TestTheDraftKnowsWhichDiffsAreEmpty(t *testing.T) {
 	}}
 	g.Expect(Finish(dir, res, nil, nil)).To(Succeed())
 	g.Expect(os.ReadFile(filepath.Join(dir, DraftFile))).To(And(
-		ContainSubstring("look: recovered. Its steps changed no object"),
-		ContainSubstring("unlisted: recovered. There was no control"),
+		ContainSubstring("cures it: look. Its steps changed no object"),
+		ContainSubstring("- unlisted. There was no control"),
 	))
 }

@@ -20,7 +20,7 @@ var releasedDigests = []struct{ now, released string }{
 	},
 	// argocd-14819-proxy
 	{
-		now:      "sha256:3c0f612c899faea40300551cabfb03f1de1095225576f194676c51bbd004bfd0",
+		now:      "sha256:4c83b309a85aa8ecaf3100a750b43915582e040caf304687681a30bed9db26e9",
 		released: "sha256:277ad47f8b82dd00e523ead6a97c270ee260c7c3d55dd746b90cc900802c8d45",
 	},
 	// argocd-17090
@@ -30,12 +30,12 @@ var releasedDigests = []struct{ now, released string }{
 	},
 	// argocd-18993. Its cells before Kubernetes 1.30 are now not-run; all that the others do is the same.
 	{
-		now:      "sha256:859ead54862c40e84603eb5c50534fc8d48204a74ab97b5bd360356a52604cab",
+		now:      "sha256:414ca025998a6bad9f4088072ef2a99ac4b9a16d4a672c5e8801b3ea22f25af8",
 		released: "sha256:e5aafe9418345e23ced395a77b5bdc8d90c16b898e53e7a0abae7d0903283d11",
 	},
 	// argocd-18993-ha
 	{
-		now:      "sha256:e3c2e6229c0994233d63e3ce745a4502df526274926bbd8e43d948d73fa5af85",
+		now:      "sha256:bf81ce48c778a54e4eba0cd299f0d060923f5c6113c56aa69658aaeecfc93105",
 		released: "sha256:605d30fba6078e6d5c667466d5e32d9af2583bb2bf8774c4af13fcdd38473713",
 	},
 	// emissary-3299

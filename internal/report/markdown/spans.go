@@ -1,7 +1,7 @@
 package markdown
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 )
 
@@ -23,12 +23,13 @@ func Spans(prose string) []Span {
 	return spans
 }
 
+// startsWithWords matches a text that starts with words, and not with a name or a command.
+var startsWithWords = regexp.MustCompile("^[a-z]+ (`|[\\w']+( |$))")
+
 // Sentence gives a clause its capital and its full stop. A name at its start stays as it is spelt.
 func Sentence(clause string) string {
-	first, _, _ := strings.Cut(clause, " ")
-	plain := []string{"a", "an", "the", "there", "no", "of", "never", "at", "everything", "step", "its"}
-	if slices.Contains(plain, first) {
-		clause = strings.ToUpper(first[:1]) + clause[1:]
+	if startsWithWords.MatchString(clause) {
+		clause = strings.ToUpper(clause[:1]) + clause[1:]
 	}
 	return strings.TrimSuffix(clause, ".") + "."
 }

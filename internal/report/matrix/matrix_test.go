@@ -43,7 +43,7 @@ func TestBoundariesComeFromJudgedCellsAlone(t *testing.T) {
 	g.Expect(Cases(results("1 1.34 reproduced", "2 1.29 not-affected"))[0].Boundaries()).
 		To(BeEmpty(), "two things differ between them")
 	g.Expect(Cases(results("1 1.34 reproduced", "2 1.34 reproduced", "3 1.34 not-run"))[0].Boundaries()).
-		To(ConsistOf(HaveSuffix("all 2 are bad, the oldest being 1 and the newest 2.")))
+		To(ConsistOf(HaveSuffix("1 and 2 are both bad.")))
 }
 
 func TestRepeatsAreCounted(t *testing.T) {

@@ -56,6 +56,9 @@ func (d Draft) cure(tried result.FixResult) string {
 	if after := held(tried.Checks, "healthy"); len(after) > 0 {
 		return text + "\n" + folded("What was seen afterwards", d.shown(after)+"\n")
 	}
+	if tried.Observed == "" {
+		return text
+	}
 	return text + "\nSeen afterwards: " + d.code(tried.Observed)
 }
 

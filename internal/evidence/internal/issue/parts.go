@@ -105,7 +105,9 @@ func (d Draft) affected() string {
 	text := "It happens with:\n\n" + d.list(bad, markdown.Text)
 	if len(good) > 0 {
 		text += "\nIt does not happen with:\n\n" + d.list(good, markdown.Text)
-		text += "\n" + d.list(cases[0].Boundaries(), markdown.Text)
+		for _, boundary := range cases[0].Boundaries() {
+			text += "\n" + markdown.Text(d.truncate(boundary)) + "\n"
+		}
 	}
 	return text + "\nNothing is known of any other version."
 }
