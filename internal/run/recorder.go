@@ -129,7 +129,7 @@ func (r *recorder) finishBundle(res result.Result) error {
 	caseCells := slices.DeleteFunc(slices.Clone(r.results.Cells), otherCase)
 	for _, cell := range published.BuiltIn() { // for the range of versions that the draft gives
 		ranHere := func(own result.Result) bool { return own.Cell == cell.Cell && own.Verdict != result.NotRun }
-		if cell.Case == res.Case && cell.CaseDigest == res.CaseDigest && !slices.ContainsFunc(r.results.Cells, ranHere) {
+		if cell.Case == res.Case && cell.Report == res.Report && !slices.ContainsFunc(r.results.Cells, ranHere) {
 			caseCells = append(caseCells, cell)
 		}
 	}

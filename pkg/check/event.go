@@ -107,7 +107,7 @@ func (c Event) evaluate(ctx context.Context, env *harness.Env, object unstructur
 	seen := result.Saw(holds, "%s/%s: %s: %s%s", about.Kind, about.Name, event.Reason, message, why)
 	if holds {
 		seen.Raw = kube.Show(object, env.Secrets)
-		seen.Output = excerpt(env, object, []string{"reason"}, []string{"message"})
+		seen.Output = excerpt(object, seen.Raw)
 	}
 	return seen
 }

@@ -1,27 +1,60 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kuberepro/kuberepro/internal/cluster/kube"
 	"github.com/kuberepro/kuberepro/internal/evidence/script"
-	"github.com/kuberepro/kuberepro/internal/harness"
 )
 
-// excerpt returns the command that prints an object, and of its output the fields that matter.
-func excerpt(env *harness.Env, object unstructured.Unstructured, fields ...[]string) string {
+// excerpt returns the command that prints an object, and of its YAML the fields that matter. It folds no line, so
+// that an error can be searched for.
+func excerpt(object unstructured.Unstructured, shown string, fields ...[]string) string {
 	get := []string{"kubectl", "get", strings.ToLower(object.GetKind()), object.GetName()}
 	get = append(append(get, selectionFlags(object.GetNamespace(), "")...), "-o", "yaml")
-	var short unstructured.Unstructured
-	for _, field := range append(fields, []string{"apiVersion"}, []string{"kind"}, []string{"metadata", "name"}) {
-		if value, found, _ := unstructured.NestedFieldNoCopy(object.Object, field...); found && len(field) > 0 {
-			if short.Object == nil {
-				short.Object = map[string]any{}
+	var document yaml.Node
+	if yaml.Unmarshal([]byte(shown), &document) != nil {
+		return ""
+	}
+	keepOnly(&document, append(fields, []string{"kind"}, []string{"metadata", "name"}))
+
+	var text strings.Builder
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	encoder.CompactSeqIndent()
+	_ = encoder.Encode(&document) // It has just been parsed.
+	return "$ " + script.Join(get...) + "  # in part\n" + text.String()
+}
+
+// telling keys say what the fields beside them are about.
+var telling = []string{"name", "type", "reason", "message"}
+
+// keepOnly removes all but the fields, whose paths pass through lists.
+func keepOnly(node *yaml.Node, fields [][]string) {
+	if slices.ContainsFunc(fields, func(field []string) bool { return len(field) == 0 }) {
+		return
+	}
+	if node.Kind != yaml.MappingNode {
+		for _, item := range node.Content {
+			keepOnly(item, fields)
+		}
+		return
+	}
+	var kept []*yaml.Node
+	for pair := range slices.Chunk(node.Content, 2) {
+		var below [][]string
+		for _, field := range fields {
+			if field[0] == pair[0].Value {
+				below = append(below, field[1:])
 			}
-			_ = unstructured.SetNestedField(short.Object, value, field...) // The object has maps on that way.
+		}
+		if below != nil || slices.Contains(telling, pair[0].Value) {
+			keepOnly(pair[1], below)
+			kept = append(kept, pair...)
 		}
 	}
-	return "$ " + script.Join(get...) + "  # in part\n" + kube.Show(short, env.Secrets)
+	node.Content = kept
 }

@@ -77,7 +77,7 @@ func (c Object) evaluate(_ context.Context, env *harness.Env, object unstructure
 		return result.Failed(err)
 	case holds:
 		seen := result.Saw(true, "%s%s%s", name, where, summarize(object)).With(kube.Show(object, env.Secrets))
-		seen.Output = excerpt(env, object, where.Reads()...)
+		seen.Output = excerpt(object, seen.Raw, where.Reads()...)
 		return seen
 	default:
 		return result.Saw(false, "%s is not one%s%s%s", name, where, why, summarize(object))

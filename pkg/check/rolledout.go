@@ -24,7 +24,10 @@ func (c RolledOut) String() string {
 	if len(c.Names) == 0 {
 		return "everything in " + c.namespace() + " has rolled out"
 	}
-	return strings.Join(c.Names, ", ") + " has rolled out"
+	if last := len(c.Names) - 1; last > 0 {
+		return strings.Join(c.Names[:last], ", ") + " and " + c.Names[last] + " have rolled out"
+	}
+	return c.Names[0] + " has rolled out"
 }
 
 // Declare is for the harness.

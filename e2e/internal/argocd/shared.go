@@ -2,6 +2,7 @@ package argocd
 
 import (
 	"github.com/kuberepro/kuberepro/pkg/check"
+	"github.com/kuberepro/kuberepro/pkg/scenario"
 	"github.com/kuberepro/kuberepro/pkg/step"
 )
 
@@ -19,7 +20,9 @@ func GrantExec(role string) step.Command {
 }
 
 // LacksRedisSecret holds if a component's pod cannot start because that Secret is missing.
-func LacksRedisSecret(component string) check.Object {
-	return check.Object{Kind: "Pod", Namespace: "argocd", Selector: "app.kubernetes.io/name=" + component,
-		Where: `object.status.containerStatuses[0].state.waiting.message == 'secret "argocd-redis" not found'`}
+func LacksRedisSecret(component string) scenario.Check {
+	return check.Says(component+" cannot start without the Secret `argocd-redis`", check.Object{
+		Kind: "Pod", Namespace: "argocd", Selector: "app.kubernetes.io/name=" + component,
+		Where: `object.status.containerStatuses[0].state.waiting.message == 'secret "argocd-redis" not found'`,
+	})
 }

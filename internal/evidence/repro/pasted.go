@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kuberepro/kuberepro/internal/base/semver"
 	"github.com/kuberepro/kuberepro/internal/cluster"
+	"github.com/kuberepro/kuberepro/internal/cluster/addon"
 	"github.com/kuberepro/kuberepro/internal/evidence/script"
 	"github.com/kuberepro/kuberepro/internal/harness"
 	"github.com/kuberepro/kuberepro/pkg/scenario"
@@ -18,7 +20,10 @@ func Steps(ran Ran, env *harness.Env) string {
 		create += " --config " + s.File("kind.yaml", ran.Profile)
 	}
 	s.Line(create + " --wait 2m")
-	scriptAddons(s, ran.Addons)
+	byKind := func(name string) bool { // whose own network plugin enforces policies in its newer nodes
+		return name == addon.NetworkPolicy && semver.Satisfies(ran.Result.Kubernetes, ">=1.31")
+	}
+	scriptAddons(s, slices.DeleteFunc(slices.Clone(ran.Addons), byKind))
 	harness.ScriptSteps(s, withoutState(env), slices.Concat(ran.Setup, ran.Trigger)...)
 	return strings.TrimSpace(env.Secrets.Known(s.String()))
 }

@@ -3,6 +3,7 @@ package condition
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/google/cel-go/cel"
@@ -123,24 +124,34 @@ func code(text string) string {
 	return "`" + strings.NewReplacer("`", "'", "\n", `\n`).Replace(text) + "`"
 }
 
-// Reads returns the fields of its variable that the condition reads, each as far as the first list on its way.
+// index matches the steps of a JSONPath that enter a list.
+var index = regexp.MustCompile(`\[[^]]*\]`)
+
+// Reads returns the fields of its variable that the condition reads. A path goes on through the items of a list.
 func (c Condition) Reads() (fields [][]string) {
 	parsed := c.parse()
 	if parsed == nil {
 		return nil
 	}
+	paths := map[string]string{c.Variable.Name: ""}
 	var visit func(e ast.NavigableExpr)
 	visit = func(e ast.NavigableExpr) {
-		if path, ok := pathOf(e, map[string]string{c.Variable.Name: ""}); ok && path != "" {
-			path, _, _ = strings.Cut(strings.ReplaceAll(path, `\.`, "\x00"), "[")
-			field := strings.Split(path, ".")[1:]
+		if path, ok := pathOf(e, paths); ok && path != "" {
+			field := strings.Split(strings.ReplaceAll(index.ReplaceAllString(path, ""), `\.`, "\x00"), ".")[1:]
 			for i := range field {
 				field[i] = strings.ReplaceAll(field[i], "\x00", ".")
 			}
 			fields = append(fields, field)
 			return
 		}
-		for _, child := range e.Children() {
+		children := e.Children()
+		name := e.AsCall().FunctionName()
+		if (name == operators.Exists || name == operators.All) && len(children) == 3 {
+			if list, ok := pathOf(children[0], paths); ok {
+				paths[children[1].AsIdent()], children = list, children[2:]
+			}
+		}
+		for _, child := range children {
 			visit(child)
 		}
 	}

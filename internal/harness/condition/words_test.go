@@ -27,5 +27,5 @@ func TestAConditionInWords(t *testing.T) {
 
 func TestTheFieldsThatAConditionReads(t *testing.T) {
 	c := Variable{Name: "o"}.Where(`o.spec.c[0].v.exists(m, m.p == o.?data["a.b"].orValue("")) && other.x`)
-	NewWithT(t).Expect(c.Reads()).To(Equal([][]string{{"spec", "c"}, {"data", "a.b"}}))
+	NewWithT(t).Expect(c.Reads()).To(Equal([][]string{{"spec", "c", "v", "p"}, {"data", "a.b"}}))
 }

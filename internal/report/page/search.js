@@ -1,6 +1,7 @@
 "use strict";
 // The cases are read once, so that a filter only has to compare texts.
 const plain = (text) => text.toLowerCase().replace(/\bv(?=\d)/g, "");
+const isVersion = (word) => /^\d+(\.\d+){1,2}$/.test(word); // which selects cells, though a case's text may name it too
 const lettersAndDigits = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 const cases = [...document.querySelectorAll(".case")].map((section) => ({
   section,
@@ -11,7 +12,7 @@ const cases = [...document.querySelectorAll(".case")].map((section) => ({
   cures: [...section.querySelectorAll(".fixes [data-cure=true]")],
   text: plain([section.dataset.project, section.dataset.text,
     ...[...section.querySelectorAll(":scope > h2, :scope > p, :scope > pre, .fixes li > p")].map((e) => e.textContent)].join(" ")),
-  // These match as those of `kuberepro match` do.
+  // These match as those of `kuberepro match` do, but the first phrase is enough, since it is the error itself.
   signatures: (JSON.parse(section.dataset.signatures) ?? []).map((phrases) => phrases.map((phrase) =>
     new RegExp(phrase.split("*").map(lettersAndDigits).filter(Boolean).join(".{0,120}"), "u"))),
 }));
@@ -35,7 +36,7 @@ function showFilters(address) {
   let count = 0;
   for (const c of cases) {
     const hasError = c.signatures.some((phrases) => phrases[0]?.test(pasted));
-    const missing = hasError ? [] : words.filter((word) => !c.text.includes(word));
+    const missing = hasError ? [] : words.filter((word) => isVersion(word) || !c.text.includes(word));
     const inProject = ["", c.project || "none"].includes(project.value);
     const rows = new Set();
     for (const cell of c.cells) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/kuberepro/kuberepro/internal/evidence/redact"
 	"github.com/kuberepro/kuberepro/internal/triage"
 	"github.com/kuberepro/kuberepro/pkg/result"
@@ -41,9 +43,18 @@ func (t *Trial) message(checks []result.CheckResult) string {
 	for _, check := range checks {
 		for line := range strings.Lines(check.Output) {
 			if check.Role == "symptom" && hasError(line) && !strings.HasPrefix(line, "$ ") {
-				return strings.TrimSpace(line)
+				return withoutKey(strings.TrimSpace(line))
 			}
 		}
 	}
 	return ""
+}
+
+// withoutKey returns the text of a line that is an object's message, and any other line as it is.
+func withoutKey(line string) string {
+	var object struct{ Message string }
+	if yaml.Unmarshal([]byte(strings.TrimPrefix(line, "- ")), &object) != nil || line[0] == '{' {
+		return line
+	}
+	return cmp.Or(object.Message, line)
 }

@@ -51,8 +51,8 @@ func draft() Draft {
 func TestADraftHasEveryPart(t *testing.T) {
 	text := draft().String()
 	for _, want := range []string{
-		"# It breaks\n\n### What happened\n\nWith app 1.0.0 on Kubernetes 1.34.3, the server stops:\n\n" +
-			"```text\nno rule @all\n```\n\nI expected that it answers.\n",
+		"# It breaks\n\n### What happened\n\nWith app 1.0.0 on Kubernetes 1.34.3, the server stops. " +
+			"The message is:\n\n```text\nno rule @all\n```\n\nI expected that it answers.\n",
 		"The cause, as confirmed upstream: A rule is missing.",
 		"The server stops.\n\n```console\n$ kubectl logs server\nno rule @all\n```", "`logs: @all see #1`",
 		"last bad 1.0.0, first good 2.0.0", "- It answers.", "```bash\nhelm install\n```",

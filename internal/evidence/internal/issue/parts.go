@@ -33,7 +33,7 @@ func (d Draft) summary() string {
 		text += ": " + markdown.Text(d.truncate(c.Title))
 	}
 	if c.Message != "" {
-		text += ":\n\n" + markdown.Block("text", d.truncate(c.Message))
+		text += ". The message is:\n\n" + markdown.Block("text", d.truncate(c.Message))
 	} else {
 		text += ".\n"
 	}
@@ -66,8 +66,14 @@ func (d Draft) evidence() string {
 	if len(symptom) == 0 {
 		return "Seen: " + d.code(d.Cell.Observed)
 	}
+	if len(symptom) > openChecks+1 {
+		return d.shown(symptom[:openChecks]) + "\n\n" + folded("What else was seen", d.shown(symptom[openChecks:])+"\n")
+	}
 	return d.shown(symptom)
 }
+
+// openChecks is how many checks of a long list are shown unfolded.
+const openChecks = 3
 
 // shown gives each check's sentence, and below it what the cluster printed.
 func (d Draft) shown(checks []result.CheckResult) string {
@@ -100,7 +106,7 @@ func (d Draft) affected() string {
 		}
 	}
 	if len(bad)+len(good) < 2 {
-		return "No other version was tested."
+		return "No other version has been tested with these steps."
 	}
 	text := "It happens with:\n\n" + d.list(bad, markdown.Text)
 	if len(good) > 0 {
