@@ -21,8 +21,8 @@ import (
 // Debug information takes a tenth of the compile time, and nothing here reads it.
 var goFlags = []string{"-mod=readonly", "-buildvcs=false", "-trimpath", "-gcflags=all=-dwarf=false"}
 
-// withoutInlining is for all that is not Kubernetes, whose programs spend little time running. They compile in about
-// three quarters of the time. The standard library, which has the runtime, is compiled as ever.
+// withoutInlining is for all that is not Kubernetes, whose programs spend less time running than being compiled.
+// The standard library, which has the runtime, is compiled as ever.
 var withoutInlining = append(slices.Clip(goFlags), "-gcflags=all=-dwarf=false -l", "-gcflags=std=-dwarf=false")
 
 // Module is one release of a Go project, as its pins describe it.
