@@ -119,19 +119,19 @@ func TestABundleHasTheEvidenceAndNoSecret(t *testing.T) {
 	const observations = `(?s)Z seen-plain ` + hidden + `.*client-key-data: ` + hidden + `.*seen-host ~/notes ` + hidden
 	const environment = `(?s)"kubernetes": "v1\.21\.2".*"chart": "6\.5\.16".*busybox:1": "sha256:`
 	for name, want := range map[string]string{
-		logs + "server_talks.log":            strings.ReplaceAll(talksLog, "X", hidden),
-		logs + "server_crashes.previous.log": "seen-previous " + hidden,
-		logs + "server_floods.log":           `^\[cut to its last 1 MiB`,
-		"cuts.txt":                           "server_floods.log: cut",
-		"cluster-1/at-verdict/objects.yaml":                `(?s)release: ` + hidden + `.*seen-previous ` + hidden,
-		"cluster-1/at-verdict/events.txt":                  "Pod/server Started",
-		"cluster-1/at-verdict/helm-history.txt":            `api-gateway +ambassador +1 .* deployed +ambassador-6\.5\.16`,
-		"applied/02-leaky-values.yaml":       "adminPassword: " + hidden,
-		evidence.ObservationsFile:            observations,
-		"fixes/rotate/change.diff":           `\+    seen-diff: ` + hidden,
-		"fixes/rotate/after.md":              `(?s)healthy: true.*\$ cat /tmp/state\nwell`,
-		"environment.json":                   environment,
-		evidence.ScriptFile:                  "A word that starts with REDACTED",
+		logs + "server_talks.log":               strings.ReplaceAll(talksLog, "X", hidden),
+		logs + "server_crashes.previous.log":    "seen-previous " + hidden,
+		logs + "server_floods.log":              `^\[cut to its last 1 MiB`,
+		"cuts.txt":                              "server_floods.log: cut",
+		"cluster-1/at-verdict/objects.yaml":     `(?s)release: ` + hidden + `.*seen-previous ` + hidden,
+		"cluster-1/at-verdict/events.txt":       "Pod/server Started",
+		"cluster-1/at-verdict/helm-history.txt": `api-gateway +ambassador +1 .* deployed +ambassador-6\.5\.16`,
+		"applied/02-leaky-values.yaml":          "adminPassword: " + hidden,
+		evidence.ObservationsFile:               observations,
+		"fixes/rotate/change.diff":              `\+    seen-diff: ` + hidden,
+		"fixes/rotate/after.md":                 `(?s)healthy: true.*\$ cat /tmp/state\nwell`,
+		"environment.json":                      environment,
+		evidence.ScriptFile:                     "A word that starts with REDACTED",
 	} {
 		g.Expect(regexp.MustCompile(want).MatchString(bundle[name])).
 			To(BeTrue(), "%s should match %s, and starts: %.3000s", name, want, bundle[name])
