@@ -15,7 +15,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: {name: "kuberepro:kube-router"}
-roleRef: {kind: ClusterRole, name: "kuberepro:kube-router"}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "kuberepro:kube-router"}
 subjects: [{kind: ServiceAccount, name: kube-router, namespace: kube-system}]
 ---
 apiVersion: apps/v1

@@ -14,7 +14,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: {name: "kuberepro:local-path"}
-roleRef: {kind: ClusterRole, name: "kuberepro:local-path"}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "kuberepro:local-path"}
 subjects: [{kind: ServiceAccount, name: local-path, namespace: kube-system}]
 ---
 apiVersion: v1

@@ -15,7 +15,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: {name: "kuberepro:traefik"}
-roleRef: {kind: ClusterRole, name: "kuberepro:traefik"}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "kuberepro:traefik"}
 subjects: [{kind: ServiceAccount, name: traefik, namespace: kube-system}]
 ---
 apiVersion: networking.k8s.io/v1

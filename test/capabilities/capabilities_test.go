@@ -13,13 +13,14 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/kuberepro/kuberepro/internal/cluster/addon"
 	"github.com/kuberepro/kuberepro/pkg/result"
 )
 
 var binary = flag.String("binary", "", "the kuberepro to run; without it the tests are skipped")
 
 // run runs one folder with source build, and returns its cell and its bundle.
-func run(t *testing.T, name string) (cell result.Result, bundle string) {
+func run(t *testing.T, name string, flags ...string) (cell result.Result, bundle string) {
 	t.Helper()
 	if *binary == "" {
 		t.Skip("needs clusters; run make test-capabilities")
@@ -28,6 +29,7 @@ func run(t *testing.T, name string) (cell result.Result, bundle string) {
 	g, out := NewWithT(t), t.ArtifactDir()
 	cmd := exec.CommandContext(t.Context(), *binary,
 		"run", filepath.Join("testdata", name), "--no-control", "--source=build", "--out", out)
+	cmd.Args = append(cmd.Args, flags...)
 	output, _ := cmd.CombinedOutput() // The result says more than the exit code.
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -82,6 +84,17 @@ func TestItWorks(t *testing.T) {
 			script := filepath.Join(bundle, "repro.sh")
 			g.Expect(os.ReadFile(script)).To(And(ContainSubstring(inScript), Not(ContainSubstring("made-up-secret"))))
 			g.Expect(exec.CommandContext(t.Context(), "bash", "-n", script).CombinedOutput()).To(BeEmpty())
+		})
+	}
+}
+
+// An old kubectl validates manifests more strictly, and an old API server lacks fields and kinds.
+func TestAddonsWorkOnTheOldestKubernetes(t *testing.T) {
+	for _, name := range addon.All {
+		t.Run(name, func(t *testing.T) {
+			cell, _ := run(t, name, "--k8s=1.21")
+			NewWithT(t).Expect(cell.Kubernetes).To(HavePrefix("1.21."))
+			expectAsExpected(t, cell)
 		})
 	}
 }
