@@ -51,14 +51,15 @@ func TestEvidence(t *testing.T) {
 		f.Expect(strings.Count(files[evidence.TimelineFile], `"round"`)).To(BeNumerically(">", 2*hold))
 		f.Expect(files).NotTo(HaveKey(ContainSubstring("nodes/")))
 	})
-	inBubble(t, "the result has a check's own sentence, the start of its output, and the error in it", func(f *fixture) {
+	inBubble(t, "the result has a check's sentence, the start of its output, and the error in it", func(f *fixture) {
 		log := "started\nE1 cannot open x\n" + strings.Repeat("more\n", 100)
 		f.Signatures = [][]string{{"cannot open *"}}
 		f.Symptom = append(f.Symptom, check.Says("it complains", always(result.Saw(true, "a line").With(log))))
 		res := f.run()
 		f.Expect(res.Message).To(Equal("E1 cannot open x"))
 		f.Expect(res.Checks).To(ContainElement(And(
-			HaveField("Says", "it complains"), HaveField("Output", MatchRegexp(`^started\nE1.*\n(more\n){28}\.\.\.$`)))))
+			HaveField("Says", "it complains"),
+			HaveField("Output", MatchRegexp(`^started\nE1.*\n(more\n){28}\.\.\.$`)))))
 		f.Expect(f.evidence()[evidence.ObservationsFile]).To(ContainSubstring("complains."))
 	})
 	inBubble(t, "the result lists the substitutions of the images that were pulled, once each", func(f *fixture) {
@@ -147,7 +148,8 @@ func TestRedaction(t *testing.T) {
 			f.Expect(outputs["the results"]).To(ContainSubstring("it echoed " + redact.Prefix))
 			f.Expect(outputs["the results"]).To(ContainSubstring("rejected " + redact.Prefix))
 			f.Expect(outputs["the progress"]).To(ContainSubstring("send " + redact.Prefix))
-			f.Expect(outputs["cluster-1/at-verdict/logs/shop/web_main.log"]).To(ContainSubstring("received " + redact.Prefix))
+			f.Expect(outputs["cluster-1/at-verdict/logs/shop/web_main.log"]).
+				To(ContainSubstring("received " + redact.Prefix))
 		})
 	}
 

@@ -130,6 +130,9 @@ func (t *Trial) tryOrAwait(fix scenario.Fix) result.FixResult {
 		case doing := <-l.stages:
 			t.hooks.Progress(doing)
 		case outcome, ok := <-l.outcomes[fix.Name]:
+			for range len(l.stages) { // It may have ended before anyone asked.
+				t.hooks.Progress(<-l.stages)
+			}
 			if !ok {
 				return t.reachOutcome(fix)
 			}
