@@ -68,10 +68,11 @@ func (s *Session) open(ctx context.Context, known *catalog.Catalog, options Opti
 		return err
 	}
 	s.closers = append(s.closers, func() error {
-		if releaseCache(); ctx.Err() != nil || s.prepared == 0 { // The next run may go on with a compilation.
-			return nil
+		releaseCache()
+		if ctx.Err() == nil && s.prepared > 0 {
+			return store.DropGoCaches()
 		}
-		return store.DropGoCaches()
+		return nil // The next run may go on with a compilation.
 	})
 
 	if s.registry, err = lease.ForUser(); err != nil {
