@@ -41,13 +41,14 @@ spec:
             - sh
             - -ec
             # kube-router answers a denied packet with an error. Calico, Cilium and kindnet drop it, and so does this.
+            # With -v=2 its log tells when a policy has come into effect.
             - |
               mkdir /drop
               printf '#!/bin/sh\nsed "/^-A KUBE-POD-FW/s/-j REJECT.*/-j DROP/" | %s "$@"\n' \
                 "$(command -v iptables-restore)" >/drop/iptables-restore
               chmod +x /drop/iptables-restore
               PATH=/drop:$PATH exec kube-router --run-router=false --run-service-proxy=false \
-                --run-loadbalancer --loadbalancer-ip-range=198.18.0.128/25
+                --run-loadbalancer --loadbalancer-ip-range=198.18.0.128/25 -v=2
           startupProbe:
             exec: {command: [sh, -ec, "ipset create kuberepro hash:ip -exist; iptables -S KUBE-ROUTER-FORWARD"]}
             periodSeconds: 1

@@ -49,6 +49,7 @@ func run(t *testing.T, name string, flags ...string) (cell result.Result, bundle
 func TestItWorks(t *testing.T) {
 	for name, inScript := range map[string]string{
 		"network-policy":          "kubectl create -f kube-router.yaml",
+		"slow-policy":             "kubectl create -f kube-router.yaml",
 		"load-balancer":           "kubectl create -f kube-router.yaml",
 		"storage":                 "kind: PersistentVolumeClaim",
 		"ingress":                 "host=$(printf %s shop.example)",

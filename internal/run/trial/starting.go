@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kuberepro/kuberepro/internal/cluster/addon"
 	"github.com/kuberepro/kuberepro/internal/cluster/kube"
 	"github.com/kuberepro/kuberepro/internal/harness"
 	"github.com/kuberepro/kuberepro/pkg/result"
@@ -26,6 +27,18 @@ func (b *testbed) startingPod(timedOut bool) string {
 	}
 	if len(pods) > 0 && timedOut && b.isOverloaded(ctx) {
 		return "pod " + pods[0].Name + ", on an overloaded host,"
+	}
+	return ""
+}
+
+// startingPolicy says so if a NetworkPolicy is not yet in effect.
+func (b *testbed) startingPolicy() string {
+	ctx, cancel := context.WithTimeout(b.ctx, requestTimeout)
+	defer cancel()
+	supplies := b.trial.job.Supplies
+	enforced := slices.Contains(addon.Provided(supplies.Addons, supplies.BuiltNode), addon.NetworkPolicy)
+	if enforced && addon.PoliciesLag(ctx, b.cluster.Kube(), b.env.StoppedNodes()) {
+		return "the enforcement of a NetworkPolicy"
 	}
 	return ""
 }
