@@ -20,12 +20,24 @@ const (
 	defaultStorageClass = "standard"
 )
 
+// users holds for each usual add-on a search for an object that needs it.
+var users = map[string]func(context.Context, *kube.Client) (string, error){
+	NetworkPolicy: anyPolicy, LoadBalancer: anyLoadBalancer, Storage: anyClaim,
+}
+
+// Idle reports whether the cluster is seen to have no object that needs an add-on. It knows that only of those that
+// kind's own nodes may lack.
+func Idle(ctx context.Context, client *kube.Client, name string) bool {
+	if name != NetworkPolicy && name != LoadBalancer {
+		return false
+	}
+	user, err := users[name](ctx, client)
+	return err == nil && user == ""
+}
+
 // Lacks returns an error if an object waits for an add-on that is not among those provided, or if an add-on is down on
 // a node that has not been stopped.
 func Lacks(ctx context.Context, client *kube.Client, provided, stoppedNodes []string) error {
-	users := map[string]func(context.Context, *kube.Client) (string, error){
-		NetworkPolicy: anyPolicy, LoadBalancer: anyLoadBalancer, Storage: anyClaim,
-	}
 	for _, name := range Usual {
 		if slices.Contains(provided, name) {
 			continue

@@ -86,7 +86,7 @@ func (t *Trial) writeScript() error {
 	setup := min(len(t.ran), len(c.Setup))
 	ran := repro.Ran{
 		Case: c, Result: t.result, Profile: c.ClusterConfig(), Setup: t.ran[:setup], Trigger: t.ran[setup:],
-		OwnNode: t.job.Supplies.OwnNode, Addons: t.job.Supplies.Addons,
+		OwnNode: t.job.Supplies.OwnNode, Addons: t.addonsOfScript(),
 	}
 	if i := slices.IndexFunc(c.Fixes, func(fix scenario.Fix) bool { return fix.Name == shown }); i >= 0 {
 		ran.Fix = &c.Fixes[i]

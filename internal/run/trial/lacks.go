@@ -34,6 +34,25 @@ func (t *Trial) checkPlatform() error {
 	return nil
 }
 
+// noteAddons records the add-ons that the cluster has a use for. A chart often names one that its values leave off.
+func (b *testbed) noteAddons() {
+	ctx, cancel := context.WithTimeout(b.ctx, requestTimeout)
+	defer cancel()
+	for _, name := range b.trial.job.Supplies.Addons {
+		if _, used := b.trial.usedAddons.Load(name); !used && !addon.Idle(ctx, b.cluster.Kube(), name) {
+			b.trial.usedAddons.Store(name, true)
+		}
+	}
+}
+
+// addonsOfScript returns the add-ons that the case asks for, or was seen to use.
+func (t *Trial) addonsOfScript() []string {
+	return slices.DeleteFunc(slices.Clone(t.job.Supplies.Addons), func(name string) bool {
+		_, used := t.usedAddons.Load(name)
+		return !used && !slices.Contains(t.item.Definition.Addons, name)
+	})
+}
+
 // lacks returns an error if the case has used an add-on or a program that it does not have.
 func (b *testbed) lacks() error {
 	ctx, cancel := context.WithTimeout(b.ctx, requestTimeout)

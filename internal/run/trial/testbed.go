@@ -135,6 +135,7 @@ func (b *testbed) runSteps(prefix string, activity result.Activity, steps scenar
 
 func (b *testbed) runStep(step scenario.Step) error {
 	err := b.env.Do(b.ctx, step)
+	b.noteAddons()
 	if _, refused := errors.AsType[harness.RefusedError](err); err != nil && !refused && b.ctx.Err() == nil {
 		if lack := b.lacks(); lack != nil && b.cluster.CheckHealth(b.ctx) == nil {
 			err = fmt.Errorf("%w; %s", err, lack.Error())

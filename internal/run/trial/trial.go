@@ -62,6 +62,8 @@ type shared struct {
 	creating chan struct{} // full while a cluster is being created
 	deleting errgroup.Group
 
+	usedAddons sync.Map // their names are its keys
+
 	records        sync.Mutex // guards the rest, and the hooks NewCluster and Kept
 	numbered       int        // clusters so far
 	pulled         []result.Substitution

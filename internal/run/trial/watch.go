@@ -95,6 +95,7 @@ func (b *testbed) checkEvidence(checks scenario.Checks) error {
 	if err := b.checkHealth(); err != nil {
 		return err
 	}
+	b.noteAddons()
 	if err := b.lacks(); err != nil {
 		return cmp.Or(context.Cause(b.ctx), err)
 	}

@@ -42,7 +42,8 @@ func draft() Draft {
 			catalog.Section{Heading: "Logs", Logs: "*/server-*"}, catalog.Section{Heading: "Screenshots"}),
 		Cell: cell, Others: []result.Result{cell, good}, Script: "kind create cluster", Commands: "helm install",
 		Logs: fstest.MapFS{
-			"app/server-1_main.log": {Data: []byte("started\nno rule ```\nlevel=warn slow\n")},
+			"app/server-1_main.log": {Data: []byte("started\nno rule ```\nlevel=warn slow\nlevel=error lost\n")},
+			"app/server-2_main.log": {Data: []byte("level=error lost\n")},
 			"app/other_main.log":    {Data: []byte("unrelated")},
 		},
 	}
@@ -62,13 +63,14 @@ func TestADraftHasEveryPart(t *testing.T) {
 	} {
 		NewWithT(t).Expect(text).To(ContainSubstring(want))
 	}
-	NewWithT(t).Expect(text).NotTo(MatchRegexp(`unrelated|started|slow|object\.a`))
+	NewWithT(t).Expect(text).NotTo(MatchRegexp(`unrelated|started|slow|lost|object\.a`))
 }
 
-func TestALogWithoutTheErrorGivesItsWarnings(t *testing.T) {
+func TestALogWithoutTheErrorGivesItsOtherErrorsOnce(t *testing.T) {
 	d := draft()
 	d.Cell.Signatures = nil
-	NewWithT(t).Expect(d.String()).To(ContainSubstring("```text\nlevel=warn slow\n```"))
+	NewWithT(t).Expect(d.String()).To(And(
+		ContainSubstring("```text\nlevel=error lost\n```"), Not(ContainSubstring("server-2"))))
 }
 
 func TestAnInferredCauseIsNotTheReporters(t *testing.T) {
