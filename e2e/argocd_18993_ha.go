@@ -49,8 +49,10 @@ func argocd18993HA() scenario.Case {
 
 		Setup: scenario.Steps{
 			step.Install{Version: "2.8.0", Resources: highAvailability, NoWait: true},
+			// Redis refuses writes until it has a replica, and the controller never repeats one that failed.
+			step.Wait(check.RolledOut{Namespace: "argocd"}).UpTo(redisRollout),
 			argocd.DeployDemo,
-			step.Wait(works...).UpTo(redisRollout),
+			step.Wait(works...),
 			step.Kubectl("get", "pods", "--namespace", "argocd", "--selector", haproxy,
 				"--output=jsonpath={.items[0].metadata.labels.pod-template-hash}").Into("old"),
 			step.Install{Resources: highAvailability, NoWait: true},
