@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/plan"
 	"github.com/kuberepro/kuberepro/internal/plan/catalog"
 	"github.com/kuberepro/kuberepro/pkg/result"
+	"github.com/kuberepro/kuberepro/pkg/step"
 	"github.com/kuberepro/kuberepro/test/plain"
 )
 
@@ -38,6 +40,8 @@ func TestTheScriptReproduces(t *testing.T) {
 	}
 }
 
+var fixesByHand = regexp.MustCompile(`\nfix\(\) \{\n(  .*\n)*  by_hand `)
+
 // runScript runs a bundle's script, including its fix, with the real kind, kubectl and helm.
 func runScript(t *testing.T, bundle string) string {
 	t.Helper()
@@ -56,8 +60,15 @@ func runScript(t *testing.T, bundle string) string {
 	t.Cleanup(func() { g.Expect(shell.Close()).To(Succeed()) })
 	g.Expect(err).NotTo(HaveOccurred())
 
-	command := []string{filepath.Join(bundle, evidence.ScriptFile)}
-	if text, _ := os.ReadFile(command[0]); strings.Contains(string(text), "\n  --fix) ") {
+	// The test plays the reader, who is asked to limit pulls by hand and to press Enter. It makes no fix by hand.
+	for _, setUp := range item.Definition.Setup {
+		if limit, ok := setUp.(step.LimitPulls); ok {
+			shell.Mirror().Limit(limit.Image, limit.Status)
+		}
+	}
+	file := filepath.Join(bundle, evidence.ScriptFile)
+	command := []string{"-c", `yes "" | bash "$@"`, "bash", file}
+	if text, _ := os.ReadFile(file); strings.Contains(string(text), "\n  --fix) ") && !fixesByHand.Match(text) {
 		command = append(command, "--fix")
 	}
 	output, err := shell.Bash(t.Context(), command...)
@@ -92,6 +103,6 @@ func itemOf(t *testing.T, bundle string) plan.Item {
 		Kubernetes: []string{cell.Kubernetes},
 		Tier:       plan.Quick,
 	})
-	g.Expect(items, err).To(HaveLen(1))
+	g.Expect(items, err).NotTo(BeEmpty()) // A race has several attempts.
 	return items[0]
 }

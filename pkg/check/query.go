@@ -78,6 +78,10 @@ func scriptCondition(s *script.Script, c condition.Condition, q kube.Query, more
 		rest = []string{strings.TrimPrefix(c.Words(), " where ")}
 	}
 	for _, text := range rest {
-		s.Look("`" + script.Join(output("yaml")...) + "` has an object where " + text)
+		if path, isUnset := c.Unset()[text]; isUnset && q.Name != "" {
+			s.See("^value:$", output(`jsonpath={range .items[*]}value:{`+path+`}{"\n"}{end}`)...)
+		} else {
+			s.Look("`" + script.Join(output("yaml")...) + "` has an object where " + text)
+		}
 	}
 }

@@ -106,6 +106,9 @@ func (s *Shell) Bash(ctx context.Context, args ...string) (string, error) {
 	return string(output), err
 }
 
+// Mirror returns the registry that the script's nodes pull from.
+func (s *Shell) Mirror() *mirror.Mirror { return s.cluster.Mirror() }
+
 // Close deletes the cluster, if the script has not.
 func (s *Shell) Close() error {
 	return errors.Join(s.cluster.Destroy(context.Background()), os.RemoveAll(s.scratch))

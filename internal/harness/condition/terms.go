@@ -37,6 +37,24 @@ func (c Condition) Terms() (terms []Term, rest []string) {
 	return terms, rest
 }
 
+// Unset returns the JSONPath of each field that the condition wants to be missing, by the words that Terms has for it.
+func (c Condition) Unset() map[string]string {
+	paths, parsed := map[string]string{}, c.parse()
+	if parsed == nil {
+		return paths
+	}
+	for _, part := range conjuncts(parsed.Expr()) {
+		if not := part.AsCall(); not.FunctionName() == operators.LogicalNot {
+			if has := not.Args()[0].AsCall(); has.FunctionName() == operators.Has && len(has.Args()) == 1 {
+				if path, ok := pathOf(has.Args()[0], map[string]string{c.Variable.Name: ""}); ok {
+					paths[wording{parsed.SourceInfo(), c.Variable.Name}.claim(part, true)] = path
+				}
+			}
+		}
+	}
+	return paths
+}
+
 func conjuncts(e ast.Expr) []ast.Expr {
 	if call := e.AsCall(); call.FunctionName() == operators.LogicalAnd {
 		return append(conjuncts(call.Args()[0]), conjuncts(call.Args()[1])...)

@@ -42,3 +42,9 @@ func TestAConditionIsSplitForGrep(t *testing.T) {
 		NewWithT(t).Expect(rest).To(Equal(want.rest), expression)
 	}
 }
+
+func TestOnlyAFieldThatMustBeMissingIsUnset(t *testing.T) {
+	where := object.Where(`!has(object.a.b) && has(object.c) && !object.d && (!has(object.e) || object.f)`)
+	_, rest := where.Terms()
+	NewWithT(t).Expect(where.Unset()).To(Equal(map[string]string{rest[0]: ".a.b"}))
+}
