@@ -2,6 +2,7 @@ package trial_test
 
 import (
 	"context"
+	"fmt"
 	"errors"
 	"testing"
 	"time"
@@ -93,6 +94,24 @@ func TestAPodThatIsStillStarting(t *testing.T) {
 		f.prepare, f.Fixes = withLoad("9.5"), slowFix(10*timeout)
 		f.Expect(f.run().Fixes).To(ConsistOf(haveOutcome(result.FixError, "^pod shop/web, on an overloaded host, was")))
 	})
+}
+
+func TestOnAStarvedHostAFixHasUntilTheTimeout(t *testing.T) {
+	for _, c := range []struct {
+		load  string
+		takes int
+		want  string
+	}{
+		{"40", 2 * within, "a: recovered"},
+		{"40", 2 * timeout, "a: ineffective"},
+		{"9.5", 2 * within, "a: ineffective"},
+	} {
+		inBubble(t, fmt.Sprintf("a load of %s, and a fix that takes %d s", c.load, c.takes), func(f *fixture) {
+			f.prepare = withLoad(c.load)
+			f.Fixes = []scenario.Fix{{Name: "a", Steps: scenario.Steps{becomesAfter(c.takes, fine)}}}
+			f.Expect(outcomes(f.run())).To(ConsistOf(c.want))
+		})
+	}
 }
 
 func TestASymptomFromTheStartUpIsExplained(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/cluster/addon"
 	"github.com/kuberepro/kuberepro/internal/cluster/kube"
 	"github.com/kuberepro/kuberepro/internal/harness"
+	"github.com/kuberepro/kuberepro/internal/judge"
 	"github.com/kuberepro/kuberepro/pkg/result"
 )
 
@@ -25,7 +26,7 @@ func (b *testbed) startingPod(timedOut bool) string {
 			return "pod " + pod.Name
 		}
 	}
-	if len(pods) > 0 && timedOut && b.isOverloaded(ctx) {
+	if len(pods) > 0 && timedOut && b.load() >= overloaded {
 		return "pod " + pods[0].Name + ", on an overloaded host,"
 	}
 	return ""
@@ -43,19 +44,32 @@ func (b *testbed) startingPolicy() string {
 	return ""
 }
 
-// overload is the load average for each processor at which pods take several times as long to start.
-const overload = 3
+// These are load averages for each processor.
+const (
+	overloaded = 3  // pods take several times as long to start
+	starved    = 10 // a program that has started takes many times as long to do its work
+)
 
-// isOverloaded asks a node, because the engine may run in a virtual machine.
-func (b *testbed) isOverloaded(ctx context.Context) bool {
+// needsLonger reports whether a fix that is about to be called ineffective may only have lacked a processor.
+func (b *testbed) needsLonger(w watch, decision judge.Decision, round judge.Round) bool {
+	return w.fix != nil && !b.isControl && decision.Finding == judge.SymptomHolds &&
+		!round.Final && round.Start < w.timing.Timeout && b.load() >= starved
+}
+
+// load returns the load average for each processor, or 0. It asks a node, as the engine may run in a virtual machine.
+func (b *testbed) load() float64 {
+	ctx, cancel := context.WithTimeout(b.ctx, requestTimeout)
+	defer cancel()
 	node, err := b.cluster.Kube().FirstNode(ctx)
 	if err != nil {
-		return false
+		return 0
 	}
 	output, _ := b.cluster.OnNode(ctx, node, nil, "sh", "-c", "nproc && cat /proc/loadavg")
 	var processors, load float64
-	_, err = fmt.Sscan(output, &processors, &load)
-	return err == nil && load >= overload*processors
+	if _, err := fmt.Sscan(output, &processors, &load); err != nil {
+		return 0
+	}
+	return load / processors
 }
 
 // shownWarnings is how many events a message quotes. The bundle has them all.

@@ -76,7 +76,7 @@ func (b *testbed) watch(w watch) (finding, error) {
 		// A pod that waits for a download shows many symptoms, so nothing seen until then counts.
 		if b.cluster.Mirror().Delayed(start) {
 			rules, start = judge.New(w.timing, w.fix != nil), time.Now()
-		} else if decision, decided := rules.Observe(round); decided {
+		} else if decision, decided := rules.Observe(round); decided && !b.needsLonger(w, decision, round) {
 			if err := b.checkEvidence(checks); err != nil {
 				return finding{}, err
 			}
