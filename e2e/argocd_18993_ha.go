@@ -16,7 +16,7 @@ func argocd18993HA() scenario.Case {
 		// Redis's three pods start one after another, and their probes alone take over a minute each.
 		redisRollout = 12 * time.Minute
 	)
-	highAvailability := []string{"ha/install.yaml"}
+	highAvailability, oneServer := []string{"ha/install.yaml"}, []string{"argocd-18993/one-server.yaml"}
 	works := scenario.Checks{check.RolledOut{Namespace: "argocd"}, argocd.TreeShowsPod{}}
 
 	return scenario.Case{
@@ -48,7 +48,7 @@ func argocd18993HA() scenario.Case {
 		Confirm:         "A new HAProxy pod is Pending, and there are no more nodes than HAProxy has replicas.",
 
 		Setup: scenario.Steps{
-			step.Install{Version: "2.8.0", Resources: highAvailability, NoWait: true},
+			step.Install{Version: "2.8.0", Resources: highAvailability, Patches: oneServer, NoWait: true},
 			// Redis refuses writes until it has a replica, and the controller never repeats one that failed.
 			step.Wait(check.RolledOut{Namespace: "argocd"}).UpTo(redisRollout),
 			argocd.DeployDemo,
