@@ -33,9 +33,9 @@ var releasedDigests = []struct{ now, released string }{
 		now:      "sha256:414ca025998a6bad9f4088072ef2a99ac4b9a16d4a672c5e8801b3ea22f25af8",
 		released: "sha256:e5aafe9418345e23ced395a77b5bdc8d90c16b898e53e7a0abae7d0903283d11",
 	},
-	// argocd-18993-ha
+	// argocd-18993-ha. Its set-up avoids two races that ended in an error; what it judges is the same.
 	{
-		now:      "sha256:bf81ce48c778a54e4eba0cd299f0d060923f5c6113c56aa69658aaeecfc93105",
+		now:      "sha256:6479e5f53fc25365d8cc995c062ce03b74d1c9d8cf274bd194fd2d347841c727",
 		released: "sha256:605d30fba6078e6d5c667466d5e32d9af2583bb2bf8774c4af13fcdd38473713",
 	},
 	// emissary-3299
