@@ -99,7 +99,7 @@ func itemOf(t *testing.T, bundle string) plan.Item {
 	}
 	items, err := plan.Make(suiteOf(t, known), known, plan.Selection{
 		Cases:      []string{cell.Case},
-		Versions:   []string{cell.Version},
+		Versions:   strings.Fields(cell.Version), // none for a case without a project
 		Kubernetes: []string{cell.Kubernetes},
 		Tier:       plan.Quick,
 	})

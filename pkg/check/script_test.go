@@ -44,6 +44,7 @@ func TestEachCheckIsValidDescribesItselfAndHasAScript(t *testing.T) {
 		{check.Step{ID: "a", Where: "step.ok"}, "step a has ended where step.ok", "cat ./a.ok"},
 		{check.Only{Checks: scenario.Checks{can}, In: scenario.Range{Kubernetes: "1.34"}}, "(only on", "can-i"},
 		{check.Window{Check: ready, Within: time.Second}, "at some time in 1s", "--watch --request-timeout=1s"},
+		{check.Window{Check: ready, Within: time.Second}, "at some time in 1s", "-o 'jsonpath={.ready}"},
 		{check.Window{Check: can, Within: time.Second}, "at some time in 1s", "can-i"},
 		{check.Window{Check: can, Within: time.Second, Never: true}, "never in 1s", "look 'never"},
 		{check.HTTP{Service: "a", Port: 80}, "GET / on port 80 of Service a", "web default service/a 80 http /"},

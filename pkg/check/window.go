@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -121,11 +122,16 @@ func (c Window) Script(s *script.Script, env *harness.Env) {
 	case !isObject || len(terms) == 0 || len(rest) > 0:
 		harness.ScriptChecks(s, env, c.Check)
 	default: // The script watches too, so that it does not miss a short state.
+		exact := len(terms) == 1 // Several may have held at different times.
 		for _, t := range terms {
-			timeout, format := "--request-timeout="+c.Within.String(), valuesOf(t.Path)
+			// kubectl follows a range only for a watch's first event, so the items of a list share a line.
+			if strings.Contains(t.Path, "[*]") || strings.Contains(t.Path, "[?") {
+				t.Pattern, exact = strings.TrimSuffix(strings.TrimPrefix(t.Pattern, "^"), "$"), false
+			}
+			timeout, format := "--request-timeout="+c.Within.String(), "jsonpath={"+t.Path+`}{"\n"}`
 			s.See(t.Pattern, kubectlGet(object.query(), "--watch", timeout, "-o", format)...)
 		}
-		if len(terms) > 1 { // They may have held at different times.
+		if !exact {
 			s.Look(env.Sentence(c))
 		}
 	}
