@@ -29,7 +29,8 @@ func TestALackIsNoVerdict(t *testing.T) {
 	inBubble(t, "an add-on that nothing used is left out of the script", func(f *fixture) {
 		f.job.Supplies.Addons = []string{addon.NetworkPolicy, addon.LoadBalancer}
 		f.Expect(f.run()).To(haveVerdict(result.Reproduced, "^$"))
-		f.Expect(f.evidence()["repro.sh"]).To(And(ContainSubstring("kind create"), Not(ContainSubstring("kube-router"))))
+		f.Expect(f.evidence()["repro.sh"]).To(And(
+			ContainSubstring("kind create"), Not(ContainSubstring("kube-router"))))
 	})
 	inBubble(t, "an add-on that is down", func(f *fixture) {
 		f.prepare = func(_ int, c *fake.Cluster) {
