@@ -30,6 +30,8 @@ func emissary3299() scenario.Case {
 			"The report's second symptom, which is emissary-3299-pull.",
 		},
 		Matrix: []scenario.Grid{on("1.21.2", "6.5.13", "6.5.15", "6.5.16"), on("1.34.3", "6.5.13")},
+		// Later charts install no CRDs.
+		Requires: scenario.Requirements{Version: "<7.2"},
 		Expect: scenario.Verdicts{
 			ambassador.UsesRemovedAPIs,
 			{Range: scenario.Range{Version: ">=6.5.15"}, Is: result.NotAffected, Why: "the hook may delete every CRD"},

@@ -11,7 +11,7 @@ import (
 )
 
 // Suite returns the cases that are written in Go, whose files are in the fixtures folder, followed by the case
-// folders there.
+// folders there. Each runs on every version of its project.
 func Suite(known *catalog.Catalog) (harness.Suite, error) {
 	var suite harness.Suite
 	for _, c := range []scenario.Case{
@@ -24,7 +24,11 @@ func Suite(known *catalog.Catalog) (harness.Suite, error) {
 		c.Files = fixtures.FS
 		suite = append(suite, harness.Case{Case: c}.WithDefaults(known))
 	}
-	return casefile.AddFolders(suite, fixtures.FS, known)
+	suite, err := casefile.AddFolders(suite, fixtures.FS, known)
+	for i, c := range suite {
+		suite[i] = c.WithEveryVersion(known)
+	}
+	return suite, err
 }
 
 // on is a part of a matrix: the project's versions on one Kubernetes version.

@@ -18,7 +18,7 @@ func (s Supplier) WorkAhead(ctx context.Context, requests []Request, progress fu
 	}
 	var jobs []job
 	for _, r := range requests {
-		if s.Official || r.Project == nil || r.Project.Build == nil {
+		if s.Official || !r.Project.IsCompiled() {
 			continue
 		}
 		if _, err := s.kubernetesRelease(r.Cell.Kubernetes); err != nil {

@@ -71,6 +71,9 @@ type Release struct {
 	Source          *Source            `json:"source,omitempty"`     // if it was built from a checkout
 }
 
+// HasOurManifests reports whether its manifests come with kuberepro, and not from upstream.
+func (r Release) HasOurManifests() bool { return r.Manifests != nil && r.Manifests.Ours != "" }
+
 // OwnRelease is where a release of a case folder's own project came from.
 type OwnRelease struct {
 	Address string   `json:"address"`

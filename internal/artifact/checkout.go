@@ -101,15 +101,21 @@ func (b gitBuild) ofBuiltIn(ctx context.Context, supplies *Supplies, release *Re
 	if err != nil {
 		return err
 	}
-	if release.ManifestsDir, err = b.copyFolder(ctx, manifestsFolder); err != nil {
-		return err
-	}
 	manifests := b.project.ManifestsOf(like)
 	manifests.Retag, manifests.ServerSide = b.project.ImageNames(), ""
 	if b.project.Manifests.NeedServerSide(b.files.CountsAs) {
 		manifests.ServerSide = "*"
 	}
-	release.Manifests, release.Source.Path = manifests, manifestsFolder
+	release.Manifests = manifests
+	if release.HasOurManifests() {
+		err = b.addOurManifests(ctx, supplies, b.project, release)
+	} else {
+		release.Source.Path = manifests.Path()
+		release.ManifestsDir, err = b.copyFolder(ctx, manifests.Path())
+	}
+	if err != nil {
+		return err
+	}
 	for _, name := range manifests.Retag {
 		release.Source.Images = append(release.Source.Images, catalog.OwnImage{Name: name})
 	}

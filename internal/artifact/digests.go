@@ -15,7 +15,7 @@ func digestDownloads(releases map[string]Release, project *catalog.Project, lock
 	for version, release := range releases {
 		var what, digest string
 		switch own := release.Own; {
-		case own != nil && !(catalog.Own{Address: own.Address}).IsURL():
+		case own != nil && !(catalog.Own{Address: own.Address}).IsURL(), release.HasOurManifests():
 			continue
 		case release.Chart != nil && release.Chart.Version == "": // A reduced chart has a Version.
 			if release.ChartDigest == "" {

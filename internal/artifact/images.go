@@ -1,6 +1,7 @@
 package artifact
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -113,7 +114,8 @@ func (s Supplier) compile(
 	return programs, manifests, err
 }
 
-// addProgram compiles one version of a project, and adds its images and manifests.
+// addProgram gets the programs of one version of a project, and adds its images and manifests. The module is nil for a
+// project that is not compiled from pins.
 func (s Supplier) addProgram(
 	ctx context.Context, supplies *Supplies, project *catalog.Project, version string, module *build.Module,
 ) error {
@@ -121,12 +123,20 @@ func (s Supplier) addProgram(
 	if err != nil {
 		return err
 	}
-	programs, manifests, err := s.compile(ctx, module, project.Title+" "+version, known.Like == "")
+	var programs build.Programs
+	var manifests string
+	if name := project.Build.Program; name != "" {
+		source := s.Catalog.Images.Programs[name]
+		source.Version = version
+		programs, err = s.program(ctx, name, source)
+	} else {
+		programs, manifests, err = s.compile(ctx, module, project.Title+" "+version, known.Like == "")
+	}
 	if err != nil {
 		return err
 	}
 	release := supplies.Releases[version]
-	release.ManifestsDir = manifests
+	release.ManifestsDir = cmp.Or(release.ManifestsDir, manifests)
 	supplies.Releases[version] = release
 	return s.addImagesOf(ctx, supplies, project, known, programs)
 }

@@ -95,7 +95,8 @@ func (b imageBuilder) programsOf(ctx context.Context, recipe catalog.Recipe) (bu
 	programs := build.Programs{}
 	maps.Copy(programs, b.programs)
 	for _, name := range recipe.Programs {
-		if source, shared := b.supplier.Catalog.Images.Programs[name]; shared {
+		_, own := b.programs[name]
+		if source, shared := b.supplier.Catalog.Images.Programs[name]; shared && !own {
 			source.Version = b.variables.Replace(source.Version)
 			made, err := b.supplier.program(ctx, name, source)
 			if err != nil {

@@ -17,8 +17,6 @@ import (
 	"github.com/kuberepro/kuberepro/internal/plan/catalog"
 )
 
-const manifestsFolder = "manifests"
-
 // addOfficial is Gather for source registry. It adds kind's node image and upstream's manifests, and pulls the images
 // that the cell is known to need into the cache. The mirror pulls any other image when a node asks for it.
 func (s Supplier) addOfficial(ctx context.Context, supplies *Supplies, r Request) error {
@@ -33,7 +31,7 @@ func (s Supplier) addOfficial(ctx context.Context, supplies *Supplies, r Request
 	}
 	for _, version := range r.Versions {
 		release := supplies.Releases[version]
-		if release.Manifests != nil && release.Own == nil && release.Chart == nil {
+		if release.Manifests != nil && release.ManifestsDir == "" && release.Chart == nil {
 			if release.ManifestsDir, err = s.manifests(ctx, r.Project, version); err != nil {
 				return err
 			}
@@ -110,11 +108,11 @@ func (s Supplier) manifests(ctx context.Context, project *catalog.Project, versi
 	}
 	return s.Builder.Cache.Ensure(ctx, key, func(dir, scratch string) error {
 		s.Builder.Progress("downloading the manifests of " + key.Label)
-		tree, err := gitsource.Checkout(ctx, project.Manifests.Git, "v"+version, manifestsFolder, scratch)
+		tree, err := gitsource.Checkout(ctx, project.Manifests.Git, "v"+version, project.Manifests.Path(), scratch)
 		if err != nil {
 			return cmp.Or(context.Cause(ctx), unavailableIfAbsent(err))
 		}
-		return copyFiles(tree, manifestsFolder, dir)
+		return copyFiles(tree, project.Manifests.Path(), dir)
 	})
 }
 

@@ -76,9 +76,23 @@ func (s Supplier) addReleases(
 		default:
 			return why
 		}
+		if err := s.addOurManifests(ctx, supplies, project, &release); err != nil {
+			return err
+		}
 		supplies.Releases[version.Version] = release
 	}
 	return nil
+}
+
+// addOurManifests gives a release the manifests that are among its project's own files, if it is installed from those.
+func (s Supplier) addOurManifests(
+	ctx context.Context, supplies *Supplies, project *catalog.Project, release *Release,
+) (err error) {
+	if release.HasOurManifests() {
+		supplies.substitute(result.Emulation, project.Title+" is installed from "+release.Manifests.Ours)
+		release.ManifestsDir, err = s.unpack(ctx, project, release.Manifests.Path())
+	}
+	return err
 }
 
 func (s Supplier) chartsOf(project *catalog.Project) charts.Store {
@@ -139,7 +153,7 @@ func (s Supplier) download(ctx context.Context, store charts.Store, chart catalo
 	return store.Import(ctx, chart, "")
 }
 
-// unpack puts a chart that is among the project's own files where Helm can read it.
+// unpack puts a folder of the project's own files where Helm or kustomize can read it.
 func (s Supplier) unpack(ctx context.Context, project *catalog.Project, folder string) (string, error) {
 	files, err := fs.Sub(project.Files, folder)
 	if err != nil {

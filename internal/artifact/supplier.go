@@ -45,7 +45,7 @@ func (s Supplier) Cost(r Request) (cost int) {
 		return 0
 	}
 	cost = s.kubernetesCost(r.Cell.Kubernetes)
-	if r.Project == nil || r.Project.Build == nil {
+	if !r.Project.IsCompiled() {
 		return cost
 	}
 	for _, version := range r.Versions {
@@ -61,7 +61,7 @@ func (s Supplier) Cost(r Request) (cost int) {
 // modules returns the pins of each version that has to be compiled.
 func (s Supplier) modules(ctx context.Context, r Request) (map[string]*build.Module, error) {
 	modules := map[string]*build.Module{}
-	if r.Project == nil || r.Project.Build == nil {
+	if !r.Project.IsCompiled() {
 		return modules, nil
 	}
 	for _, version := range r.Versions {
@@ -175,8 +175,8 @@ func (s Supplier) addBuilt(ctx context.Context, supplies *Supplies, r Request) e
 		return err
 	}
 	for _, version := range r.Versions {
-		if module := modules[version]; module != nil {
-			if err := s.addProgram(ctx, supplies, r.Project, version, module); err != nil {
+		if r.Project.Build != nil {
+			if err := s.addProgram(ctx, supplies, r.Project, version, modules[version]); err != nil {
 				return err
 			}
 		}

@@ -11,13 +11,14 @@ import (
 	"github.com/kuberepro/kuberepro/internal/plan/catalog"
 )
 
-// AddFolders returns the suite with a case for each top-level folder of fixtures that has a case.yaml.
+// AddFolders returns the suite with a case for each top-level folder of fixtures that has a case.yaml. Like a case in
+// Go, one is validated only when it is planned, which keeps every command quick to start.
 func AddFolders(suite harness.Suite, fixtures fs.FS, known *catalog.Catalog) (harness.Suite, error) {
 	files, err := fs.Glob(fixtures, "*/"+FileName)
 	for _, file := range files {
 		dir := path.Dir(file)
 		folder, _ := fs.Sub(fixtures, dir) // Glob returns only valid names.
-		switch loaded := Load(folder, known); {
+		switch loaded := loadCase(folder, known, false); {
 		case loaded.Faults.Fatal():
 			for _, fault := range loaded.Faults.in(dir) {
 				err = errors.Join(err, errors.New(fault.String()))

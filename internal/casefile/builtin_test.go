@@ -26,3 +26,13 @@ func TestAFolderOfFixturesIsBuiltInUnderItsOwnName(t *testing.T) {
 	g.Expect(with("bug", "bug", small)).Error().To(MatchError(ContainSubstring("a case in Go has that name too")))
 	g.Expect(with("other", "bug", small+"hold: 1")).Error().To(MatchError(ContainSubstring("bug/case.yaml:7: hold")))
 }
+
+func TestAFoldersOwnProjectMayHaveTheNameOfAKnownOne(t *testing.T) {
+	g := NewWithT(t)
+	loaded := Load(fstest.MapFS{
+		FileName:   {Data: []byte(small + "project: {name: traefik, manifests: pod.yaml}\nversions: 9.0.0\n")},
+		"pod.yaml": {Data: []byte(pod)},
+	}, known(t))
+	g.Expect(loaded.Faults.Fatal()).To(BeFalse(), "%v", loaded.Faults)
+	g.Expect(loaded.Case.Folder.Project.Own.Address).To(Equal("pod.yaml"))
+}

@@ -15,6 +15,7 @@ func TestWhatAClusterWillNotDoIsSaidBeforehand(t *testing.T) {
 	for more, want := range map[string]string{
 		"addons: ingres":                                `7: unknown add-on "ingres"; nearest known: ingress`,
 		"requires: {cgroup: 2}":                         `7: unknown key "cgroup"`,
+		"requires: {version: 2.x}":                      "7: version is that of a project",
 		"requires: {kernel: new}":                       `7: "new" is not a range of versions`,
 		"requires: {runtime: '>=2'}":                    "7: start with the runtime's name",
 		"requires: {networkPlugin: calico}":             "7: warning: clusters have kindnet or ptp",

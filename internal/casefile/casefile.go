@@ -64,42 +64,45 @@ type loader struct {
 	ownNamespace   string // of a project that the folder defines
 	kindConfigFile string
 	supplied       []string // the images that need no warning, or have had one
-	untouched      bool
 }
 
 // Load reads a folder.
-func Load(folder fs.FS, known *catalog.Catalog) Loaded {
+func Load(folder fs.FS, known *catalog.Catalog) Loaded { return loadCase(folder, known, true) }
+
+// loadCase finds only the faults of the YAML and the folder, unless it is to validate the case too.
+func loadCase(folder fs.FS, known *catalog.Catalog, validate bool) Loaded {
 	l := &loader{known: known, files: newFiles(folder), lines: map[harness.Path]int{}}
-	doc, err := l.document()
+	doc, root, err := l.document()
 	if err != nil {
 		l.faults.addInFile(FileName, err)
 		return Loaded{Faults: l.faults}
 	}
 	c := harness.Case{Case: l.convert(doc), Folder: &harness.Folder{Source: l.files.source}}.WithDefaults(known)
-	c.Folder.Untouched = l.untouched
 	if l.project != nil && known.Projects[l.project.Name] != l.project {
 		c.Folder.Project = l.project
 	}
-	l.addProblems(c.Problems(known.With(l.project)))
+	if validate {
+		c.Folder.Untouched = isUntouched(root)
+		l.addProblems(c.Problems(known.With(l.project)))
+	}
 	return Loaded{Case: c, Faults: l.faults.in("")}
 }
 
-func (l *loader) document() (doc document, err error) {
+func (l *loader) document() (doc document, root *yaml.Node, err error) {
 	if err := l.files.read(FileName, maxCaseSize); err != nil {
-		return doc, err
+		return doc, nil, err
 	}
 	text, err := l.files.text(FileName)
 	if err != nil {
-		return doc, err
+		return doc, nil, err
 	}
-	root, err := onlyDocument(text, "`kuberepro new NAME` writes one to start from",
+	root, err = onlyDocument(text, "`kuberepro new NAME` writes one to start from",
 		"a folder has one case, and manifests go in files of their own")
 	if err != nil {
-		return doc, err
+		return doc, nil, err
 	}
 	l.faults.decode(root, reflect.ValueOf(&doc).Elem(), "the case", "")
-	l.untouched = isUntouched(root)
-	return doc, nil
+	return doc, root, nil
 }
 
 // onlyDocument parses a file of ours. The advice is for one that has no document, and for one that has several.

@@ -38,8 +38,8 @@ func withCheckout(builtIn *catalog.Project, dir string) (*catalog.Project, error
 	project := *builtIn
 	project.Checkout = newCheckout(dir)
 	switch {
-	case project.Build == nil && project.Command == nil:
-		return &project, fmt.Errorf("kuberepro does not compile %s, so it cannot use a clone of it", project.Title)
+	case !project.IsCompiled() && project.Command == nil:
+		return &project, fmt.Errorf("kuberepro does not compile %s from a clone", project.Title)
 	case !has(dir, "go.mod"):
 		return &project, fmt.Errorf("%s is not the top of a clone of %s: it has no go.mod", dir, project.Title)
 	default:

@@ -28,7 +28,7 @@ func (l *loader) findProject(p *project, versions []string) *catalog.Project {
 			return l.knownProject(known, p, own.Versions)
 		}
 		l.faults.addError(p.line, errUnknown)
-	case errUnknown == nil && known.Namespace == "": // A case that defines its own does not need the workspace's.
+	case p.Name == catalog.Helm: // Steps run it. Any other gives way, since a later release may add any name.
 		l.faults.add(p.of("name"), "%s is a known project; write only its name, or give yours another", p.Name)
 	case harness.Slug(p.Name) != p.Name:
 		l.faults.add(p.of("name"), "the name %q must be lower-case words joined by hyphens", p.Name)

@@ -144,7 +144,7 @@ func (l *workspaceLoader) workspaceProject(p workspaceProject) *catalog.Project 
 	}
 	project := &catalog.Project{Name: p.Name, Title: p.Name}
 	switch isRemote := own.IsURL() || p.Chart != nil && p.Chart.Git+p.Chart.Repository != ""; {
-	case l.known.Projects[p.Name] != nil:
+	case p.Name == catalog.Helm: // Steps run it. Any other built-in project gives way to the workspace's.
 		l.faults.add(p.of("name"), "%s is a built-in project; write only its name, or give yours another", p.Name)
 	case harness.Slug(p.Name) != p.Name:
 		l.faults.add(p.of("name"), "the name %q must be lower-case words joined by hyphens", p.Name)

@@ -48,7 +48,7 @@ func (l *latestLookups) filter(items []plan.Item) ([]plan.Item, error) {
 		}
 	}
 	items = slices.DeleteFunc(items, func(item plan.Item) bool {
-		added := item.Version == l.found[item.Installs] && !slices.Contains(item.Definition.Cells(), item.Cell)
+		added := item.Version == l.found[item.Installs] && !slices.Contains(item.Definition.AllCells(), item.Cell)
 		return item.Version == catalog.Latest || item.Installs != nil && added && slices.Contains(l.except, item.Case)
 	})
 	if len(items) == 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/base/gittree"
 	"github.com/kuberepro/kuberepro/internal/cluster"
 	"github.com/kuberepro/kuberepro/internal/plan/catalog"
+	"github.com/kuberepro/kuberepro/pkg/result"
 	"github.com/kuberepro/kuberepro/pkg/scenario"
 )
 
@@ -16,6 +17,8 @@ import (
 type Case struct {
 	scenario.Case
 	Folder *Folder // nil for a case in Go
+
+	derived []result.Cell // see WithEveryVersion
 }
 
 // WithDefaults fills in what an author may leave out: the title is the name, Kubernetes 1.34 is its newest known

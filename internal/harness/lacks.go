@@ -33,7 +33,7 @@ func (d *Declaration) FailsPulls() { d.all.failsPulls = true }
 
 var pullFailure = regexp.MustCompile(`ErrImagePull|ImagePullBackOff|Failed to pull image`)
 
-func (c Case) validateLacks(d *Declaration) {
+func (c Case) validateLacks(d *Declaration, known *catalog.Catalog) {
 	for i, name := range c.Addons {
 		oneOf(d.item("addons", i), "add-on", name, addon.All...)
 	}
@@ -42,7 +42,9 @@ func (c Case) validateLacks(d *Declaration) {
 			d.Refuse("standIns", "%q and %q must both be names of images", name, other)
 		}
 	}
-	if !slices.Contains(c.Addons, addon.Ingress) && len(c.Needs(c.Fixes).AddonsIn(c.Files, addon.Ingress)) > 0 {
+	project := known.Projects[c.Project]
+	isServed := slices.Contains(c.Addons, addon.Ingress) || project != nil && project.ServesIngresses
+	if !isServed && len(c.Needs(c.Fixes).AddonsIn(c.Files, addon.Ingress)) > 0 {
 		d.Warn("addons", "the case has an Ingress, and nothing serves it or gives it an address; "+
 			"if that matters, write addons: [ingress]")
 	}

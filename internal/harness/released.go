@@ -38,9 +38,9 @@ var releasedDigests = []struct{ now, released string }{
 		now:      "sha256:6479e5f53fc25365d8cc995c062ce03b74d1c9d8cf274bd194fd2d347841c727",
 		released: "sha256:605d30fba6078e6d5c667466d5e32d9af2583bb2bf8774c4af13fcdd38473713",
 	},
-	// emissary-3299
+	// emissary-3299. Its cells from chart 7.2 on are now not-run; all that the others do is the same.
 	{
-		now:      "sha256:624e348967521ea928f77158c1faac795639ead307db07e449c4005fe0a86ada",
+		now:      "sha256:00f3bc998a772b448248ab3d6b26e16dba43b411d312343b4905ca079d1f20f1",
 		released: "sha256:31e597e7b9589ade04b7c6f38229cf97d224317c1406f9247ad1b5701a30b0d0",
 	},
 	// emissary-3299-pull

@@ -31,6 +31,7 @@ func (c Case) requirements(cell result.Cell, p result.Platform) []requirement {
 	runtime, version, _ := strings.Cut(p.Runtime, " ")
 	wanted := nameAndRange.FindStringSubmatch(strings.Join(strings.Fields(wants.Runtime), " "))
 	return []requirement{
+		{c.Project + " ", wants.Version, cell.Version, semver.Satisfies(cell.CountsAs(), wants.Version)},
 		{"Kubernetes ", wants.Kubernetes, cell.Kubernetes, semver.Satisfies(cell.Kubernetes, wants.Kubernetes)},
 		equal("cgroup v", strings.TrimPrefix(wants.Cgroups, "v"), p.Cgroups),
 		{"Linux ", wants.Kernel, p.Kernel, semver.Satisfies(leadingNumbers.FindString(p.Kernel), wants.Kernel)},
@@ -59,6 +60,10 @@ func (c Case) Unmet(cell result.Cell, platform result.Platform, whole bool) stri
 
 func (c Case) validateRequirements(d *Declaration) {
 	wants := c.Requires
+	d.constraint("version", wants.Version)
+	if wants.Version != "" && c.Project == "" {
+		d.Refuse("version", "version is that of a project; name the project, or write kubernetes")
+	}
 	d.constraint("kubernetes", wants.Kubernetes)
 	d.constraint("kernel", wants.Kernel)
 	runtime := nameAndRange.FindStringSubmatch(strings.Join(strings.Fields(wants.Runtime), " "))

@@ -11,17 +11,21 @@ import (
 )
 
 func TestRequirements(t *testing.T) {
-	g, cell := NewWithT(t), result.Cell{Kubernetes: "1.29.4"}
+	g, cell := NewWithT(t), result.Cell{Version: "2.0.0", Kubernetes: "1.29.4"}
 	platform := result.Platform{
 		Cgroups: "1", Kernel: "5.15.153.1-microsoft-standard-WSL2", Runtime: "containerd 1.6.20~ds1",
 		NetworkPlugin: "ptp", KubeProxyMode: "iptables", Architecture: "amd64",
 	}
-	requiring := func(r scenario.Requirements) harness.Case { return harness.Case{Case: scenario.Case{Requires: r}} }
+	requiring := func(r scenario.Requirements) harness.Case {
+		return harness.Case{Case: scenario.Case{Project: "shop", Requires: r}}
+	}
 	for wants, unmet := range map[scenario.Requirements]string{
-		{}: "",
+		{}:               "",
+		{Version: "2.x"}: "",
 		{Cgroups: "v1", Kernel: ">=5.8", Runtime: "containerd<2", Architecture: "x86_64"}: "",
 		{Runtime: "Containerd", NetworkPlugin: "PTP", KubeProxyMode: "iptables"}:          "",
 
+		{Version: ">=3"}:            "requires shop >=3, and this cell has shop 2.0.0",
 		{Kubernetes: ">=1.30"}:      "requires Kubernetes >=1.30, and this cell has Kubernetes 1.29.4",
 		{Cgroups: "2"}:              "requires cgroup v2, and this cell has cgroup v1",
 		{Kernel: ">=6"}:             "requires Linux >=6, and this cell has Linux 5.15.153.1-",

@@ -22,7 +22,7 @@ func (c Case) Problems(known *catalog.Catalog) []Problem {
 	c.validateMatrix(d, known)
 	c.validateTiming(d)
 	c.validateRequirements(d.at("requires"))
-	c.validateLacks(d)
+	c.validateLacks(d, known)
 	for _, validate := range d.all.deferred {
 		validate(c, known)
 	}

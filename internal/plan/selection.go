@@ -117,7 +117,7 @@ func (s Selection) cells(c Item) []result.Cell {
 	}
 	wholeFolder := s.Tier == "" && c.Given() != "" && len(s.Versions)+len(s.Kubernetes) == 0
 	if s.Tier == Full && !slices.ContainsFunc(s.Versions, c.Installs.FromGit) || wholeFolder {
-		return slices.DeleteFunc(matrix, func(cell result.Cell) bool {
+		return slices.DeleteFunc(c.Definition.AllCells(), func(cell result.Cell) bool {
 			return len(s.Versions) > 0 && !slices.Contains(s.Versions, cell.Version) ||
 				len(s.Kubernetes) > 0 && !slices.Contains(s.Kubernetes, cell.Kubernetes)
 		})

@@ -1,8 +1,9 @@
 package scenario
 
-// Requirements are what a case needs of its cluster. A cell whose cluster differs is "not-run". An empty field is met
-// by every cluster.
+// Requirements are what a case needs of its cell and its cluster. A cell that differs is "not-run". An empty field is
+// met by every cell.
 type Requirements struct {
+	Version    string `key:"version" doc:"A range of the project's versions outside which the set-up cannot work."`
 	Kubernetes string `key:"kubernetes" doc:"A range of versions outside which the case's own set-up cannot work."`
 	Cgroups    string `key:"cgroups" enum:"1 2 v1 v2" doc:"The version of cgroups."`
 	Kernel     string `key:"kernel" doc:"A range of Linux versions, such as >=5.8."`

@@ -202,7 +202,7 @@ func (s Commit) scriptContent(sh *script.Script, env *harness.Env) string {
 	}
 	release := env.Release(s.Project, s.version())
 	if release.Own == nil && release.ManifestsDir != "" {
-		return scriptFetch(sh, release.Manifests.Git, "v"+release.Program) + "/manifests"
+		return scriptReleaseManifests(sh, release)
 	}
 	folder := s.Project + "-" + release.Program
 	files := "the files of " + s.Project + " " + release.Program

@@ -145,7 +145,7 @@ func (s Install) manifests(env *harness.Env, release artifact.Release) (manifest
 		Files:     os.DirFS(release.ManifestsDir),
 		Resources: release.Manifests.Resources,
 		Retag:     release.Manifests.Retag,
-		Tag:       "v" + release.Program,
+		Tag:       release.Manifests.ImageTag(release.Program),
 		Patches:   slices.Concat(release.Manifests.Patches, patches),
 	}
 	if len(s.Resources) > 0 {
@@ -259,7 +259,7 @@ func (s Install) scriptManifests(sh *script.Script, env *harness.Env, release ar
 	case release.Source != nil:
 		folder = scriptManifestsFromSource(sh, release)
 	case own == nil:
-		folder = scriptFetch(sh, release.Manifests.Git, "v"+release.Program) + "/manifests"
+		folder = scriptReleaseManifests(sh, release)
 	case len(own.Files) == 0:
 		sh.Run("curl", "-fsSL", "--create-dirs", "-o", path.Join(folder, release.Manifests.Resources[0]), own.Address)
 	default:
@@ -284,27 +284,4 @@ func (s Install) scriptManifests(sh *script.Script, env *harness.Env, release ar
 	sh.Run(append(command, s.modeFlags(release)...)...)
 	sh.Line("[[ -z $(kubectl get crd -o name) ]] || kubectl " + script.Join(waitForCRDs.Args...))
 	return objects.workloadsElsewhere()
-}
-
-const fetchFunction = `# fetch OWNER/REPOSITORY TAG FOLDER: unpacks a release's source.
-fetch() {
-  [[ -d $3 ]] && return
-  mkdir "$3"
-  curl -fsSL "${GITHUB:-https://github.com}/$1/archive/refs/tags/$2.tar.gz" | tar -xz --strip-components=1 -C "$3"
-}`
-
-// scriptFetch makes the script download a tag from GitHub, and returns the folder that it is unpacked in.
-func scriptFetch(sh *script.Script, repository, tag string) string {
-	repository = strings.TrimPrefix(repository, "https://github.com/")
-	folder := path.Base(repository) + "-" + path.Base(tag)
-	if sh.Pasted {
-		sh.Line(script.Join("mkdir", "-p", folder))
-		archive := "https://github.com/" + repository + "/archive/refs/tags/" + tag + ".tar.gz"
-		sh.Line(script.Join("curl", "-fsSL", archive) + " | " +
-			script.Join("tar", "-xz", "--strip-components=1", "-C", folder))
-		return folder
-	}
-	sh.Use(fetchFunction)
-	sh.Run("fetch", repository, tag, folder)
-	return folder
 }

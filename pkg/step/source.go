@@ -158,9 +158,12 @@ func scriptManifestsFromSource(sh *script.Script, release artifact.Release) (fol
 	if len(release.Manifests.Retag) > 0 { // It is a built-in project.
 		var refs []string
 		for _, name := range release.Manifests.Retag {
-			refs = append(refs, name+":v"+release.Program)
+			refs = append(refs, name+":"+release.Manifests.ImageTag(release.Program))
 		}
 		scriptLoad(sh, release, append([]string{"echo"}, refs...)...)
+		if release.HasOurManifests() {
+			return scriptReleaseManifests(sh, release)
+		}
 		return built
 	}
 	folder = "manifests-" + release.Program

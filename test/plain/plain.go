@@ -147,9 +147,8 @@ func (s *Shell) archive(ctx context.Context, site string, supplies artifact.Supp
 			_, errPack := proc.Run(ctx, "tar", "-czf", file, "-C", top, "bin/helm")
 			err = errors.Join(err, errFolder, errPack)
 		}
-		if release.Manifests != nil {
-			tag := "v" + release.Program
-			err = errors.Join(err, pack(release.Manifests.Git, tag, "manifests", release.ManifestsDir, ""))
+		if from := release.Manifests; from != nil && !release.HasOurManifests() {
+			err = errors.Join(err, pack(from.Git, "v"+release.Program, from.Path(), release.ManifestsDir, ""))
 		}
 	}
 	return err

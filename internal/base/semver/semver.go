@@ -23,24 +23,30 @@ func ValidateRange(constraint string) error {
 //
 // A pre-release such as 1.35.0-rc.1 belongs to the series 1.35, so it is in ">=1.35" and "1.35.x" and not in "<1.35".
 // It still comes before the release itself, so it is in "<1.35.0". Build metadata is ignored.
-func Satisfies(version, constraint string) bool {
+func Satisfies(version, constraint string) bool { return len(Within([]string{version}, constraint)) > 0 }
+
+// Within returns the versions that satisfy a range.
+func Within(versions []string, constraint string) []string {
 	if constraint == "" {
-		return true
+		return versions
 	}
 	want, err := semver.NewConstraint(constraint)
 	if err != nil {
-		return false
-	}
-	have, err := semver.NewVersion(version)
-	if err != nil {
-		return false
-	}
-	release := semver.New(have.Major(), have.Minor(), have.Patch(), "", "")
-	if !slices.Contains(threeNumbers.FindAllString(constraint, -1), release.String()) {
-		have = release // No bound of the range can lie between the two.
+		return nil
 	}
 	want.IncludePrerelease = true
-	return want.Check(have)
+	bounds := threeNumbers.FindAllString(constraint, -1)
+	return slices.DeleteFunc(slices.Clone(versions), func(version string) bool {
+		have, err := semver.NewVersion(version)
+		if err != nil {
+			return true
+		}
+		release := semver.New(have.Major(), have.Minor(), have.Patch(), "", "")
+		if !slices.Contains(bounds, release.String()) {
+			have = release // No bound of the range can lie between the two.
+		}
+		return !want.Check(have)
+	})
 }
 
 var threeNumbers = regexp.MustCompile(`\d+\.\d+\.\d+`)

@@ -9,7 +9,7 @@ import (
 // scriptRequirements tells the reader of a case that requires something of its platform what it has run on.
 func scriptRequirements(s *script.Script, ran Ran) {
 	wants := ran.Case.Requires
-	wants.Kubernetes = "" // The script chooses that itself.
+	wants.Version, wants.Kubernetes = "", "" // The script chooses those itself.
 	if p := ran.Result.Platform; p != nil && wants != (scenario.Requirements{}) {
 		s.Run("echo", "This depends on the platform. It ran on "+script.OneLine(p.String()))
 	}

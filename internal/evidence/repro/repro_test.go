@@ -1,7 +1,6 @@
 package repro
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os/exec"
@@ -32,15 +31,18 @@ func scriptOf(t *testing.T, c harness.Case) string {
 	known, err := catalog.Load()
 	g.Expect(err).NotTo(HaveOccurred())
 	item := plan.ItemOf(known, c, c.Cells()[0])
-	project, releases := cmp.Or(item.Installs, &catalog.Project{}), map[string]artifact.Release{}
-	for _, v := range project.Versions {
-		release := artifact.Release{Program: v.ProgramVersion(), Manifests: project.Manifests}
-		if v.Chart != nil {
-			release.Chart, release.ChartRepo = &helm.Chart{}, project.Upstream(*v.Chart)
+	cell, releases := item.Cell, map[string]artifact.Release{}
+	for _, project := range known.Projects {
+		for _, v := range project.Versions {
+			release := artifact.Release{
+				Program: v.ProgramVersion(), Manifests: project.Manifests, Command: project.Command,
+			}
+			if v.Chart != nil {
+				release.Chart, release.ChartRepo = &helm.Chart{}, project.Upstream(*v.Chart)
+			}
+			releases[artifact.ReleaseKey(cell, project.Name, v.Version)] = release
 		}
-		releases[v.Version] = release
 	}
-	cell := c.Cells()[0]
 	fix := c.Fixes[slices.IndexFunc(c.Fixes, func(f scenario.Fix) bool { return f.Documented })]
 	reproduced := result.Result{Cell: cell, Verdict: result.Reproduced}
 	ran := Ran{Case: c, Result: reproduced, Setup: c.Setup, Trigger: c.Trigger, Fix: &fix}

@@ -47,7 +47,7 @@ func (p *Project) checkHasCheckout(version string) error {
 	switch {
 	case p.Checkout != nil:
 		return nil
-	case p.Build != nil || p.Command != nil:
+	case p.IsCompiled() || p.Command != nil:
 		return fmt.Errorf("the version %s needs a clone of %s; give it with --checkout %s=DIR",
 			version, p.Title, p.Name)
 	default:
@@ -76,7 +76,7 @@ func (p *Project) ImageNames() (names []string) {
 func (c *Catalog) ProjectOfModule(module string) string {
 	base, _, _ := gomodule.SplitPathVersion(module)
 	for name, project := range c.Projects {
-		if (project.Build != nil || project.Command != nil) && path.Base(base) == name {
+		if (project.IsCompiled() || project.Command != nil) && path.Base(base) == name {
 			return name
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kuberepro/kuberepro/clusters"
 	"github.com/kuberepro/kuberepro/internal/base/semver"
 )
 
@@ -24,6 +25,16 @@ func (c *Catalog) KubernetesVersions() (versions []string) {
 		versions = append(versions, release.Version)
 	}
 	return versions
+}
+
+// BuildableKubernetes lists those of KubernetesVersions that conda-forge has or that have pins.
+func (c *Catalog) BuildableKubernetes() (versions []string) {
+	for _, release := range c.Kubernetes {
+		if len(release.Conda) > 0 || hasPins(clusters.FS, release.Version) {
+			versions = append(versions, release.Version)
+		}
+	}
+	return semver.Sort(versions)
 }
 
 // DefaultKubernetes returns the newest Kubernetes version that every source can supply without compiling it.

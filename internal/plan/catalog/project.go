@@ -27,6 +27,8 @@ type Project struct {
 	Build     *GoBuild   `json:"build"`
 	Command   *Command   `json:"command"`
 	Versions  []Version  `json:"versions"`
+	// ServesIngresses is set for an ingress controller, whose cases need no add-on for that.
+	ServesIngresses bool `json:"servesIngresses"`
 	// BugReport is the headings of upstream's template for bug reports.
 	BugReport Template `json:"bugReport"`
 	Own       *Own     `json:"-"`
@@ -77,24 +79,10 @@ func (c ChartRepo) OCI() (repository string, ok bool) {
 	return strings.TrimSuffix(repository, "/") + "/" + c.Name, ok
 }
 
-// Manifests says how a project installs without a chart.
-type Manifests struct {
-	Git       string   `json:"git"` // the repository whose tag vVERSION has the manifests folder
-	Namespace string   `json:"namespace"`
-	Resources []string `json:"resources"` // files or kustomizations, in upstream's manifests folder
-	Retag     []string `json:"retag"`     // images that those files name with the tag "latest"
-	// ServerSide is the range of versions whose manifests kubectl can apply only server-side.
-	ServerSide string   `json:"serverSide"`
-	Patches    []string `json:"patches"` // strategic merge patches that every install gets
-}
-
-// NeedServerSide reports whether a version's manifests must be applied server-side.
-func (m Manifests) NeedServerSide(version string) bool {
-	return m.ServerSide != "" && semver.Satisfies(version, m.ServerSide)
-}
-
 // GoBuild says how source `build` compiles a project, from pins/VERSION.mod and pins/VERSION.sum.
 type GoBuild struct {
+	// Program names one of Images.Programs, which is taken at the project's version. The project then has no pins.
+	Program string `json:"program"`
 	// VersionStamp holds the arguments of -ldflags -X, separated by spaces, and may hold ${version} and ${minor}. If
 	// one starts with a slash or a dot, the module's path is put before it.
 	VersionStamp string          `json:"versionStamp"`
@@ -118,6 +106,8 @@ type Version struct {
 	Version string `json:"version"`
 	Program string `json:"program"` // if it differs from the version
 	Chart   *Chart `json:"chart"`
+	// Kubernetes is the range that upstream supports or tests the release on. It is empty if upstream names none.
+	Kubernetes string `json:"kubernetes"`
 	// Resources replace the project's usual ones, and Patches are added to the project's.
 	Resources []string `json:"resources"`
 	Patches   []string `json:"patches"`
@@ -147,6 +137,9 @@ func (p *Project) validate(shared map[string]Root) error {
 		if _, err := masterminds.StrictNewVersion(v.Version); err != nil {
 			return fmt.Errorf("version %q must have three numbers and no v", v.Version)
 		}
+		if err := semver.ValidateRange(v.Kubernetes); err != nil {
+			return err
+		}
 	}
 	if err := p.BugReport.Validate(); err != nil {
 		return err
@@ -169,6 +162,22 @@ func (p *Project) validate(shared map[string]Root) error {
 		}
 	}
 	return nil
+}
+
+// IsCompiled reports whether the project's programs are compiled from pins, or from a clone.
+func (p *Project) IsCompiled() bool { return p != nil && p.Build != nil && p.Build.Program == "" }
+
+// CanBuild reports whether source build can supply a listed version, once its chart is in the cache.
+func (p *Project) CanBuild(v Version) bool {
+	if p.IsCompiled() {
+		return hasPins(p.Files, v.Version)
+	}
+	return v.Chart == nil || v.Chart.Digest != ""
+}
+
+func hasPins(files fs.FS, version string) bool {
+	_, err := fs.Stat(files, "pins/"+version+".mod")
+	return err == nil
 }
 
 // ProgramVersion is the version of the program that the release installs.

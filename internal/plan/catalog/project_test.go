@@ -18,9 +18,10 @@ func TestAFaultyProjectIsRefusedByName(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(read(start + "versions: [{version: 1.30.0}]\nbuild: {images: [{names: [app], root: base}]}")).To(Succeed())
 	for text, want := range map[string]string{
-		"":                                    "needs a title",
-		start + "verions: []":                 `unknown field "verions"`,
-		start + "versions: [{version: 1.30}]": "must have three numbers", // YAML reads it as 1.3
+		"":                    "needs a title",
+		start + "verions: []": `unknown field "verions"`,
+		start + "versions: [{version: 1.0.0, kubernetes: new}]":                                `version range "new"`,
+		start + "versions: [{version: 1.30}]":                                                  "must have three numbers", // YAML reads it as 1.3
 		start + "versions: [{version: 1.30.0}]\nbuild: {images: [{names: [app], root: Base}]}": "nearest known: base",
 	} {
 		g.Expect(read(text)).To(MatchError(ContainSubstring(want)))

@@ -123,7 +123,7 @@ func versions(c harness.Case) string {
 	}
 	var order []group
 	members := map[group][]string{}
-	for _, cell := range slices.SortedFunc(slices.Values(c.Cells()), func(a, b result.Cell) int {
+	for _, cell := range slices.SortedFunc(slices.Values(c.AllCells()), func(a, b result.Cell) int {
 		return cmp.Or(semver.Compare(a.Kubernetes, b.Kubernetes), semver.Compare(a.Version, b.Version))
 	}) {
 		g := group{cell.Kubernetes, c.Expect.For(cell)}

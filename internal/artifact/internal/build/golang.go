@@ -36,7 +36,7 @@ type Module struct {
 	requires int
 	build    catalog.GoBuild
 
-	hasManifests bool
+	manifests string // the module's folder of them, if the project is installed from one
 }
 
 // ReadPins reads the pins of a release. The error wraps fs.ErrNotExist if it has none.
@@ -46,8 +46,9 @@ func ReadPins(project *catalog.Project, version string) (*Module, error) {
 		stamp: strings.NewReplacer("${version}", version, "${minor}", minor).Replace(project.Build.VersionStamp),
 		flags: withoutInlining,
 		build: *project.Build,
-
-		hasManifests: project.Manifests != nil,
+	}
+	if project.Manifests != nil && project.Manifests.Ours == "" {
+		m.manifests = project.Manifests.Path()
 	}
 	if project.Build.Inline {
 		m.flags = goFlags
@@ -100,10 +101,10 @@ func (b Builder) Compile(ctx context.Context, m *Module) (programs Programs, man
 		if err != nil {
 			return err
 		}
-		if err := c.compile(ctx, filepath.Join(dir, "bin")); err != nil || !m.hasManifests {
+		if err := c.compile(ctx, filepath.Join(dir, "bin")); err != nil || m.manifests == "" {
 			return err
 		}
-		return os.CopyFS(filepath.Join(dir, "manifests"), os.DirFS(filepath.Join(source, "manifests")))
+		return os.CopyFS(filepath.Join(dir, "manifests"), os.DirFS(filepath.Join(source, m.manifests)))
 	})
 	if err != nil {
 		return nil, "", err
