@@ -46,7 +46,9 @@ func (f fixture) watchTargets(checks ...scenario.Check) {
 		Files:   fstest.MapFS{"fix.yaml": {Data: []byte(fixManifests)}},
 		Setup:   scenario.Steps{step.Wait(checks...)},
 		Symptom: checks,
-		Fixes:   []scenario.Fix{{Steps: scenario.Steps{step.Apply("fix.yaml"), step.Kubectl("run", "client")}}},
+		Fixes: []scenario.Fix{{Steps: scenario.Steps{
+			step.Apply("fix.yaml"), step.Kubectl("run", "client"), step.HelmCommand{Args: []string{"install", "till", "."}},
+		}}},
 	}})).To(Succeed())
 }
 
@@ -139,7 +141,8 @@ func TestATargetWithNothingNearIsAMistakeOnlyIfADecisionRestsOnIt(t *testing.T) 
 		{check.Log{Namespace: "empty", Matches: "x"}, "no Pod in empty; there have been none at all"},
 		{check.Log{Pod: "web", Container: "proxy", Matches: "x"}, `container "proxy"; nearest: main`},
 		{execIn("", "", "job-name=hook"), "no Pod job-name=hook in default; nearest: app=web"},
-		{execIn("", "tool", ""), "no Pod tool in default"}, // Only a container in the case's files has that name.
+		{execIn("", "tool", ""), "no Pod tool in default"},                 // Only a container in the case's files has that name.
+		{execIn("", "", "release=till"), "no Pod release=till in default"}, // One of the pods may be the release's.
 		{check.HTTP{Service: "front", Port: 80}, "no Service front in default; nearest: site"},
 		{check.Event{Kind: "Pod", Name: "hook"}, "no Pod hook in default"},
 		{check.Event{Namespace: "shop", Kind: "deploy", Reason: "FailedCreate"}, "its ReplicaSet redis-6f7d"},
@@ -170,6 +173,7 @@ func TestWhatIsRightlyMissingIsNoMistake(t *testing.T) {
 		"the next replica":       {check.Absent{Kind: "Pod", Namespace: "shop", Name: "db-1"}},
 		"a fix applies it":       {check.Log{Selector: "app=helper", Container: "tool", Matches: "x"}},
 		"a fix runs it":          {execIn("", "client", "")},
+		"its release failed":     {execIn("empty", "", "app.kubernetes.io/instance=till")},
 		"a pod refers to it":     {check.Absent{Kind: "Secret", Namespace: "shop", Name: "logins"}},
 		"a fix copies it":        {check.Absent{Kind: "Secret", Namespace: "mirror", Name: "login"}},
 		"the case knows of both": {original, check.Absent{Kind: "Pod", Namespace: "empty", Name: "web"}},

@@ -68,6 +68,15 @@ func (i Intent) hasCommandFor(words ...string) bool {
 	})
 }
 
+// hasReleaseFor reports whether a helm command installs something, and has one of the words. A chart's objects are known
+// only once it is rendered, but their names and labels commonly have the release's name.
+func (i Intent) hasReleaseFor(words ...string) bool {
+	return slices.ContainsFunc(i.steps, func(step string) bool {
+		has := func(word string) bool { return hasWord(step, word) }
+		return strings.HasPrefix(step, "helm ") && (has("install") || has("upgrade")) && slices.ContainsFunc(words, has)
+	})
+}
+
 // manifestsFor returns the objects in the case's files that the target would select, or whose pods it would.
 func (i Intent) manifestsFor(t Target, kinds []string) []sighting {
 	return filter(i.objects, func(object sighting) bool {

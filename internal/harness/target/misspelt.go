@@ -199,7 +199,8 @@ func (q *Inquiry) inObject(t Target, kinds []string, decisive bool) *Mistake {
 	if m := cmp.Or(q.inOtherKind(t, kinds[0]), q.inName(t, here), q.inSelector(t, labelled)); m != nil {
 		return m
 	}
-	if !decisive || !t.Required || q.intent.hasCommandFor(wordsOf(t)...) {
+	failedRelease := len(labelled) == 0 && q.intent.hasReleaseFor(wordsOf(t)...)
+	if !decisive || !t.Required || failedRelease || q.intent.hasCommandFor(wordsOf(t)...) {
 		return nil
 	}
 	known := namesOf(here)
