@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/kuberepro/kuberepro/internal/cluster/addon"
 	"github.com/kuberepro/kuberepro/internal/cluster/kube"
 )
 
@@ -45,10 +46,20 @@ func (c *Cluster) DisruptAPIServer(ctx context.Context, do func(context.Context)
 	})
 	if err == nil {
 		c.kube.ForgetKinds()
-		return errDo
+		return cmp.Or(errDo, c.resumeAddons(ctx))
 	}
 	const lastLines = `tail -n 3 "$(ls -t /var/log/pods/kube-system_kube-apiserver-*/*/*.log | head -n 1)"`
 	logged, _ := c.OnNode(ctx, c.ControlPlane(), nil, "sh", "-c", lastLines) // The message is complete without them.
 	cause := fmt.Sprintf("%v\n%s", errors.Join(err, errDo), logged)
 	return cmp.Or[error](context.Cause(ctx), LostError{cause})
+}
+
+// resumeAddons takes an add-on that does not come back for a loss of the cluster, since it is no doing of the case's.
+func (c *Cluster) resumeAddons(ctx context.Context) error {
+	bounded, cancel := context.WithTimeout(ctx, outageTimeout)
+	defer cancel()
+	if err := addon.Resume(bounded, c.kube); err != nil {
+		return cmp.Or[error](context.Cause(ctx), LostError{err.Error()})
+	}
+	return nil
 }

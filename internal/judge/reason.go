@@ -31,7 +31,7 @@ type Reason struct {
 	Healthy  result.Observation
 	Improves result.Observation // empty unless the fix has such a check
 	Hold     time.Duration      // how long a state had to last
-	Starting string             // the pod or policy that was still on its way, if one was
+	Starting string             // the pod or add-on that was still on its way, if one was
 	Past     bool               // the symptom stays true once it has happened, as a line in a log does
 }
 

@@ -15,7 +15,7 @@ type Round struct {
 	Improves *result.Observation `json:"improves,omitempty"` // only for a fix that has such a check
 	Final    bool                `json:"final,omitempty"`    // nothing more will happen, as when a Job has ended
 	Rolling  bool                `json:"rolling,omitempty"`  // a workload that the fix changed is still rolling out
-	Starting string              `json:"starting,omitempty"` // a new pod or policy that is still on its way
+	Starting string              `json:"starting,omitempty"` // a new pod or an add-on that is still on its way
 }
 
 // CheckResults lists what the round's checks saw. Each list of checks ends at its first false one.

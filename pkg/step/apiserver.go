@@ -39,7 +39,12 @@ func (s Disrupting) Script(sh *script.Script, env *harness.Env) {
 	scriptAwaitAPIServer(sh)
 }
 
-func scriptAwaitAPIServer(sh *script.Script) { sh.See("^ok$", "kubectl", "get", "--raw", "/readyz") }
+func scriptAwaitAPIServer(sh *script.Script) {
+	sh.See("^ok$", "kubectl", "get", "--raw", "/readyz")
+	for _, line := range sh.AfterOutage {
+		sh.Line(line)
+	}
+}
 
 // RestartAPIServer stops the API server, starts it again, and waits until it is ready. Flags and feature gates stay
 // for later restarts, but not through an [UpgradeCluster].

@@ -66,13 +66,22 @@ func anyPolicy(ctx context.Context, client *kube.Client) (string, error) {
 }
 
 func anyLoadBalancer(ctx context.Context, client *kube.Client) (string, error) {
+	return findLoadBalancer(ctx, client, func(corev1.Service) bool { return true })
+}
+
+// WithoutAddress names a Service that the add-on has yet to give an address, if there is one.
+func WithoutAddress(ctx context.Context, client *kube.Client) (string, error) {
+	return findLoadBalancer(ctx, client, func(s corev1.Service) bool { return len(s.Status.LoadBalancer.Ingress) == 0 })
+}
+
+func findLoadBalancer(ctx context.Context, client *kube.Client, wanted func(corev1.Service) bool) (string, error) {
 	list, err := client.CoreV1().Services(metav1.NamespaceAll).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return "", err
 	}
-	for _, service := range list.Items {
-		if service.Spec.Type == corev1.ServiceTypeLoadBalancer && service.Spec.LoadBalancerClass == nil {
-			return describe("Service", &service), nil
+	for _, s := range list.Items {
+		if s.Spec.Type == corev1.ServiceTypeLoadBalancer && s.Spec.LoadBalancerClass == nil && wanted(s) {
+			return describe("Service", &s), nil
 		}
 	}
 	return "", nil

@@ -11,6 +11,9 @@ import (
 	"github.com/kuberepro/kuberepro/internal/cluster/kube"
 )
 
+// routers selects the pods of kube-router.
+var routers = kube.Query{Namespace: metav1.NamespaceSystem, Selector: Label + "=kube-router"}
+
 // logLines is far more than kube-router logs while it writes a node's rules.
 const logLines int64 = 500
 
@@ -18,7 +21,7 @@ const logLines int64 = 500
 // idle host, and can take longer than a case's hold on a busy one.
 func PoliciesLag(ctx context.Context, client *kube.Client, stoppedNodes []string) bool {
 	// Lacks sees to an add-on that does not answer.
-	pods, _ := client.Pods(ctx, kube.Query{Namespace: metav1.NamespaceSystem, Selector: Label + "=kube-router"})
+	pods, _ := client.Pods(ctx, routers)
 	return slices.ContainsFunc(pods, func(pod corev1.Pod) bool {
 		if slices.Contains(stoppedNodes, pod.Spec.NodeName) {
 			return false

@@ -15,15 +15,19 @@ func (c *Client) ReadyNodes(ctx context.Context, excused ...string) (int, error)
 	if err != nil {
 		return 0, err
 	}
-	isReady := func(c corev1.NodeCondition) bool {
-		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
-	}
 	for _, node := range nodes.Items {
-		if !slices.Contains(excused, node.Name) && !slices.ContainsFunc(node.Status.Conditions, isReady) {
+		if !slices.Contains(excused, node.Name) && !NodeIsReady(node) {
 			return 0, fmt.Errorf("node %s is not ready", node.Name)
 		}
 	}
 	return len(nodes.Items), nil
+}
+
+// NodeIsReady reports whether a node has the condition Ready.
+func NodeIsReady(node corev1.Node) bool {
+	return slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
+	})
 }
 
 // PullFailure is a container that cannot pull its image.

@@ -1,6 +1,8 @@
 package repro
 
 import (
+	"slices"
+
 	"github.com/kuberepro/kuberepro/internal/cluster/addon"
 	"github.com/kuberepro/kuberepro/internal/evidence/script"
 	"github.com/kuberepro/kuberepro/pkg/scenario"
@@ -20,6 +22,10 @@ func scriptAddons(s *script.Script, addons []string) {
 	for _, program := range addon.ProgramsFor(addons, false) {
 		s.Run("kubectl", "create", "-f", s.File(program.Name+".yaml", program.Manifests()))
 		workload := program.Kind + "/" + program.Name
-		s.Line("kubectl rollout status -n kube-system " + workload + ` --timeout="${patience}s"`)
+		await := "kubectl rollout status -n kube-system " + workload + ` --timeout="${patience}s"`
+		s.Line(await)
+		if slices.Contains(program.Provides, addon.LoadBalancer) { // addon.Resume says why.
+			s.AfterOutage = append(s.AfterOutage, "kubectl rollout restart -n kube-system "+workload, await)
+		}
 	}
 }

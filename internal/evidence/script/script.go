@@ -21,6 +21,8 @@ type Script struct {
 	Scrub Scrubber // nil if the script keeps its secrets
 	// Pasted is for commands that a person pastes into a shell. They then do without helpers where they can.
 	Pasted bool
+	// AfterOutage are lines of shell that must run each time that the API server has come back.
+	AfterOutage []string
 
 	helpers  []string
 	synonyms map[string]string

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -32,6 +33,23 @@ func TestALackIsNoVerdict(t *testing.T) {
 		f.Expect(f.evidence()["repro.sh"]).To(And(
 			ContainSubstring("kind create"), Not(ContainSubstring("kube-router"))))
 	})
+	for _, c := range []struct {
+		name    string
+		ingress []corev1.LoadBalancerIngress
+		verdict result.Verdict
+		reason  string
+	}{
+		{"a balancer with no address", nil, result.Error, "the load balancer of Service shop/web was still starting"},
+		{"a balancer with an address", []corev1.LoadBalancerIngress{{IP: "198.18.0.129"}}, result.Reproduced, "^$"},
+	} {
+		inBubble(t, c.name, func(f *fixture) {
+			service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "web"}}
+			service.Spec.Type, service.Status.LoadBalancer.Ingress = corev1.ServiceTypeLoadBalancer, c.ingress
+			f.prepare = func(_ int, c *fake.Cluster) { c.Put(service) }
+			f.job.Supplies.Addons = []string{addon.LoadBalancer}
+			f.Expect(f.run()).To(haveVerdict(c.verdict, c.reason))
+		})
+	}
 	inBubble(t, "an add-on that is down", func(f *fixture) {
 		f.prepare = func(_ int, c *fake.Cluster) {
 			pod := fake.Pod("kube-system", "kube-router-1", map[string]string{addon.Label: "kube-router"})

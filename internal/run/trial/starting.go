@@ -32,14 +32,20 @@ func (b *testbed) startingPod(timedOut bool) string {
 	return ""
 }
 
-// startingPolicy says so if a NetworkPolicy is not yet in effect.
-func (b *testbed) startingPolicy() string {
+// startingAddon says so if a NetworkPolicy is not yet in effect, or a LoadBalancer has no address yet.
+func (b *testbed) startingAddon() string {
 	ctx, cancel := context.WithTimeout(b.ctx, requestTimeout)
 	defer cancel()
-	supplies := b.trial.job.Supplies
-	enforced := slices.Contains(addon.Provided(supplies.Addons, supplies.BuiltNode), addon.NetworkPolicy)
-	if enforced && addon.PoliciesLag(ctx, b.cluster.Kube(), b.env.StoppedNodes()) {
+	supplies, client := b.trial.job.Supplies, b.cluster.Kube()
+	provided := addon.Provided(supplies.Addons, supplies.BuiltNode)
+	if slices.Contains(provided, addon.NetworkPolicy) && addon.PoliciesLag(ctx, client, b.env.StoppedNodes()) {
 		return "the enforcement of a NetworkPolicy"
+	}
+	if slices.Contains(provided, addon.LoadBalancer) {
+		// checkHealth sees to a cluster that does not answer.
+		if service, _ := addon.WithoutAddress(ctx, client); service != "" {
+			return "the load balancer of " + service
+		}
 	}
 	return ""
 }

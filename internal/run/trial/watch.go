@@ -111,7 +111,7 @@ func (b *testbed) observe(w watch, start time.Time) judge.Round {
 	// Final is asked first, so that the checks after it see the final state and no earlier one.
 	round.Final = b.env.Observe(b.ctx, c.Final...).Truth == result.True
 	round.Rolling = w.fix != nil && !b.isControl && b.isRollingOut()
-	round.Starting = cmp.Or(b.startingPod(round.Start >= w.timing.Timeout), b.startingPolicy())
+	round.Starting = cmp.Or(b.startingPod(round.Start >= w.timing.Timeout), b.startingAddon())
 	round.Symptom = b.env.Observe(b.ctx, c.Symptom...)
 	round.Healthy = b.env.Observe(b.ctx, c.Healthy...)
 	if w.fix != nil && len(w.fix.Improves) > 0 {
