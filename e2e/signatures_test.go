@@ -94,6 +94,9 @@ func TestRealOutputMatchesItsOwnCase(t *testing.T) {
 		// These have one symptom, from Helm's library and from its program.
 		"helm-8987":          {"helm-8987-releases"},
 		"helm-8987-releases": {"helm-8987"},
+		// The controller says the same whichever way it lacks the right key.
+		"sealed-secrets-378": {"sealed-secrets-414"},
+		"sealed-secrets-414": {"sealed-secrets-378"},
 	}
 	for _, c := range suitetest.BuiltIn(t) {
 		for i, text := range samples(t, c.Name) {

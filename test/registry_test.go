@@ -41,7 +41,7 @@ func (u *servers) releaseBuilt() map[string]string {
 	u.Expect(err).NotTo(HaveOccurred())
 	prepared, err := s.Prepare(u.t.Context(), items[0], func(string) {})
 	u.Expect(err).NotTo(HaveOccurred())
-	u.ReleaseManifests(items[0].Installs.Manifests.Git, "1.7.2", prepared.Supplies.Releases["1.7.2"].ManifestsDir)
+	u.ReleaseManifests(items[0].Installs.Manifests, "1.7.2", prepared.Supplies.Releases["1.7.2"].ManifestsDir)
 
 	digests := map[string]string{}
 	tags := map[string]string{"pause": ":3.10", "etcd": ":3.5.16-0", "coredns": ":v1.12.1", "busybox": ":1"}

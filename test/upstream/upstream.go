@@ -23,6 +23,7 @@ import (
 	"golang.org/x/crypto/bcrypt"
 
 	"github.com/kuberepro/kuberepro/internal/base/proc"
+	"github.com/kuberepro/kuberepro/internal/plan/catalog"
 )
 
 // Password is the registry's. No file of a run may contain it.
@@ -151,10 +152,10 @@ func (s *Servers) Tag(repository, tag string) {
 	}
 }
 
-// ReleaseManifests publishes a folder as the manifests of a version, in the repository at a GitHub address.
-func (s *Servers) ReleaseManifests(address, version, dir string) {
-	repository := strings.TrimPrefix(address, "https://github.com/")
-	manifests := filepath.Join(s.Dir, "git", repository, "manifests")
+// ReleaseManifests publishes a folder as the manifests of a version, where a project on GitHub has them.
+func (s *Servers) ReleaseManifests(from *catalog.Manifests, version, dir string) {
+	repository := strings.TrimPrefix(from.Git, "https://github.com/")
+	manifests := filepath.Join(s.Dir, "git", repository, from.Path())
 	s.g.Expect(os.RemoveAll(manifests)).To(Succeed())
 	s.g.Expect(os.CopyFS(manifests, os.DirFS(dir))).To(Succeed())
 	s.Tag(repository, "v"+version)

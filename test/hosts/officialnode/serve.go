@@ -93,9 +93,10 @@ func Serve(t *testing.T, selection plan.Selection) Served {
 			publish(official, spec)
 		}
 		for version, release := range supplies.Releases {
-			if dir := release.ManifestsDir; dir != "" && release.Own == nil && !released[dir] {
+			dir := release.ManifestsDir
+			if dir != "" && release.Own == nil && !release.HasOurManifests() && !released[dir] {
 				released[dir] = true
-				servers.ReleaseManifests(request.Project.Manifests.Git, version, dir)
+				servers.ReleaseManifests(request.Project.Manifests, version, dir)
 			}
 		}
 	}
