@@ -100,7 +100,7 @@ func TestTryKeepsTheResult(t *testing.T) {
 		takes   time.Duration
 	}{
 		"success": {answer("done", nil), harness.StepResult{OK: true, Output: "done"}, 0},
-		"failure": {answer("half; ", errAway), harness.StepResult{Output: "half; etcd is away"}, 0},
+		"failure": {answer("half", errAway), harness.StepResult{Output: "half\netcd is away"}, 0},
 		"a hang":  {hang, harness.StepResult{Output: "it was killed after 5s"}, 5 * time.Second},
 	} {
 		withCluster(t, func(f fixture) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/kuberepro/kuberepro/internal/evidence/script"
@@ -49,6 +50,9 @@ func (s Try) Do(ctx context.Context, e scenario.Env) error {
 	}
 	if errors.As(err, new(harness.OwnError)) || s.Strict && err != nil {
 		return err
+	}
+	if err != nil && output != "" { // The error starts a line of its own.
+		output = strings.TrimSuffix(output, "\n") + "\n"
 	}
 	if refused, ok := errors.AsType[harness.RefusedError](err); ok { // A case looks for the reporter's words.
 		output += refused.Printed + "\n"
