@@ -7,6 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kuberepro/kuberepro/internal/cluster/kube"
 )
 
 var (
@@ -14,10 +16,6 @@ var (
 	reviewKind = schema.GroupVersionKind{Group: "authorization.k8s.io", Version: "v1", Kind: "SubjectAccessReview"}
 	podKind    = schema.GroupVersionKind{Version: "v1", Kind: "Pod"}
 
-	clusterScoped = []string{
-		"Node", "Namespace", "PersistentVolume", "ClusterRole", "ClusterRoleBinding", "CustomResourceDefinition",
-		"IngressClass", reviewKind.Kind,
-	}
 	shortNames   = map[string][]string{"Pod": {"po"}, "Deployment": {"deploy"}}
 	subresources = map[string][]string{"Pod": {"exec", "log", "status"}, "Job": {"status"}}
 )
@@ -31,7 +29,7 @@ type kind struct {
 
 func newKind(gvk schema.GroupVersionKind) kind {
 	resource, _ := meta.UnsafeGuessKindToResource(gvk)
-	return kind{GroupVersionKind: gvk, resource: resource, namespaced: !slices.Contains(clusterScoped, gvk.Kind)}
+	return kind{GroupVersionKind: gvk, resource: resource, namespaced: !kube.IsClusterWide(gvk.Kind)}
 }
 
 func defaultKinds() []kind {

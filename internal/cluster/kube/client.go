@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -86,10 +87,20 @@ type Query struct {
 
 func (q Query) String() string {
 	text := strings.Join(strings.Fields(q.Kind+" "+q.Name+" "+q.Selector), " ")
-	if q.Namespace != "" {
+	if q.Namespace != "" && !IsClusterWide(q.Kind) {
 		text += " in " + q.Namespace
 	}
 	return text
+}
+
+// IsClusterWide reports whether a kind is one of Kubernetes' common ones that have no namespace. It is for where there
+// is no cluster to ask.
+func IsClusterWide(kind string) bool {
+	return slices.Contains([]string{
+		"APIService", "ClusterRole", "ClusterRoleBinding", "CustomResourceDefinition", "IngressClass",
+		"MutatingWebhookConfiguration", "Namespace", "Node", "PersistentVolume", "PriorityClass", "StorageClass",
+		"SubjectAccessReview", "ValidatingWebhookConfiguration",
+	}, kind)
 }
 
 // Find returns the objects that a query selects. A kind that the cluster does not know is an error,

@@ -197,3 +197,9 @@ func TestWatchSeesEveryStateAndReportsItsEnd(t *testing.T) {
 		g.Expect(err).To(MatchError("the watch of Widget blue ended"))
 	})
 }
+
+func TestAQueryNamesANamespaceOnlyForAKindThatHasOne(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(kube.Query{Kind: "Pod", Namespace: "default", Name: "web"}.String()).To(Equal("Pod web in default"))
+	g.Expect(kube.Query{Kind: "Namespace", Namespace: "default", Name: "shop"}.String()).To(Equal("Namespace shop"))
+}
