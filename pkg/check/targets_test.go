@@ -47,7 +47,8 @@ func (f fixture) watchTargets(checks ...scenario.Check) {
 		Setup:   scenario.Steps{step.Wait(checks...)},
 		Symptom: checks,
 		Fixes: []scenario.Fix{{Steps: scenario.Steps{
-			step.Apply("fix.yaml"), step.Kubectl("run", "client"), step.HelmCommand{Args: []string{"install", "till", "."}},
+			step.Apply("fix.yaml"), step.Kubectl("run", "client"),
+			step.HelmCommand{Args: []string{"install", "till", "."}},
 		}}},
 	}})).To(Succeed())
 }
@@ -141,7 +142,8 @@ func TestATargetWithNothingNearIsAMistakeOnlyIfADecisionRestsOnIt(t *testing.T) 
 		{check.Log{Namespace: "empty", Matches: "x"}, "no Pod in empty; there have been none at all"},
 		{check.Log{Pod: "web", Container: "proxy", Matches: "x"}, `container "proxy"; nearest: main`},
 		{execIn("", "", "job-name=hook"), "no Pod job-name=hook in default; nearest: app=web"},
-		{execIn("", "tool", ""), "no Pod tool in default"},                 // Only a container in the case's files has that name.
+		// Only a container in the case's files has that name.
+		{execIn("", "tool", ""), "no Pod tool in default"},
 		{execIn("", "", "release=till"), "no Pod release=till in default"}, // One of the pods may be the release's.
 		{check.HTTP{Service: "front", Port: 80}, "no Service front in default; nearest: site"},
 		{check.Event{Kind: "Pod", Name: "hook"}, "no Pod hook in default"},

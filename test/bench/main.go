@@ -88,7 +88,8 @@ func (b *bench) run(ctx context.Context, names []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, b.session.Close()) }()
 	for _, item := range b.quick { // to warm the caches
-		if _, err := b.session.Prepare(ctx, item, func(doing string) { log.Print(doing) }); err != nil {
+		log.Print("preparing ", item.Case)
+		if _, err := b.session.Prepare(ctx, item, func(string) {}); err != nil {
 			return err
 		}
 	}

@@ -23,7 +23,9 @@ func ValidateRange(constraint string) error {
 //
 // A pre-release such as 1.35.0-rc.1 belongs to the series 1.35, so it is in ">=1.35" and "1.35.x" and not in "<1.35".
 // It still comes before the release itself, so it is in "<1.35.0". Build metadata is ignored.
-func Satisfies(version, constraint string) bool { return len(Within([]string{version}, constraint)) > 0 }
+func Satisfies(version, constraint string) bool {
+	return len(Within([]string{version}, constraint)) > 0
+}
 
 // Within returns the versions that satisfy a range.
 func Within(versions []string, constraint string) []string {

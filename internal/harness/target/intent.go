@@ -68,8 +68,8 @@ func (i Intent) hasCommandFor(words ...string) bool {
 	})
 }
 
-// hasReleaseFor reports whether a helm command installs something, and has one of the words. A chart's objects are known
-// only once it is rendered, but their names and labels commonly have the release's name.
+// hasReleaseFor reports whether a helm command installs something, and has one of the words. A chart's objects are
+// known only once it is rendered, but their names and labels commonly have the release's name.
 func (i Intent) hasReleaseFor(words ...string) bool {
 	return slices.ContainsFunc(i.steps, func(step string) bool {
 		has := func(word string) bool { return hasWord(step, word) }
