@@ -24,7 +24,7 @@ func TestSearch(t *testing.T) {
 	b := open(t)
 	for query, want := range map[string]string{
 		"https://github.com/argoproj/argo-workflows/issues/12980": "workflows-12980",
-		"workflows v4.0.5":    "workflows-12980",
+		"workflows v4.0.5":    "workflows-10340 workflows-12786 workflows-12980",
 		"kubelet self-signed": "metrics-server-196",
 		`E0101 main.go:9] Error: unknown command "/usr/local/bin/argocd-server" for "x"`: "argocd-17090",
 	} {

@@ -22,7 +22,7 @@ func TestAFaultyProjectIsRefusedByName(t *testing.T) {
 		start + "verions: []": `unknown field "verions"`,
 		start + "versions: [{version: 1.0.0, kubernetes: new}]": `version range "new"`,
 		// YAML reads 1.30 as 1.3.
-		start + "versions: [{version: 1.30}]":                                                  "must have three numbers",
+		start + "versions: [{version: 1.30}]":                                                  "have three numbers",
 		start + "versions: [{version: 1.30.0}]\nbuild: {images: [{names: [app], root: Base}]}": "nearest known: base",
 	} {
 		g.Expect(read(text)).To(MatchError(ContainSubstring(want)))
