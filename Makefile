@@ -100,4 +100,5 @@ docs: build ## Write each case's page in docs/cases, and the schema and the refe
 	for name in $$($(BINARY) list | sed -n 's/^\([a-z0-9-]*\): .*/\1/p'); do $(BINARY) describe $$name >docs/cases/$$name.md || exit; done
 
 publish: build ## Replace the matrix in reports/ with that of RUNS=, which must have no surprise and no error
-	out=$$(mktemp -d) && $(BINARY) report $(call given,RUNS) --no-bundles --out $$out && mv $$out/* reports/ && rmdir $$out
+	out=$$(mktemp -d) && $(BINARY) report $(call given,RUNS) --newest --no-bundles --out $$out && \
+		mv $$out/* reports/ && rmdir $$out

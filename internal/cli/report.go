@@ -23,7 +23,7 @@ import (
 type reportFlags struct {
 	out, plan, history, summary string
 	against                     []string
-	noBundles, strict           bool
+	noBundles, newest, strict   bool
 }
 
 func (a *app) reportCommand() *cobra.Command {
@@ -48,6 +48,8 @@ With --plan, an unreadable RUN is left out instead, and the exit code is 3 if a 
 	cmd.Flags().StringVar(&f.summary, "summary", "",
 		"a `file` to append a summary in Markdown to, such as $GITHUB_STEP_SUMMARY")
 	cmd.Flags().BoolVar(&f.noBundles, "no-bundles", false, "leave the evidence bundles out")
+	cmd.Flags().BoolVar(&f.newest, "newest", false,
+		"keep only the last run of each cell, and only the cells of each case's last form")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail if a cell was not run")
 	cmd.MarkFlagsMutuallyExclusive("against", "history")
 	return cmd
@@ -121,6 +123,9 @@ func (a *app) report(cmd *cobra.Command, runs []string, f reportFlags) error {
 	earlier, _, errEarlier := a.merge(f.against, "", stderr)
 	if err := cmp.Or(errRuns, errEarlier, folder.CheckEmpty()); err != nil {
 		return err
+	}
+	if f.newest {
+		merged.Results = report.Newest(merged.Results)
 	}
 
 	var against *report.Comparison
