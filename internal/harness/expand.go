@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/kuberepro/kuberepro/internal/evidence/script"
 	"github.com/kuberepro/kuberepro/internal/harness/variables"
 	"github.com/kuberepro/kuberepro/pkg/scenario"
 )
@@ -37,7 +38,7 @@ func (e *Env) expandField(f field, text string) (string, error) {
 	expanded, err := variables.Replace(text, f.language, e.variable)
 	for _, name := range variables.Names(text, f.language) {
 		_, isSet := e.variable(name)
-		forShell := f.language == variables.Shell || f.inCommand && variables.ShellSets(text, name)
+		forShell := f.language == variables.Shell || f.inCommand && script.Sets(text, name)
 		if !isSet && !forShell && variableName.MatchString(name) {
 			return expanded, OwnError{fmt.Errorf("the variable ${%s} is not set: no step has captured it yet", name)}
 		}

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kuberepro/kuberepro/internal/base/suggest"
+	"github.com/kuberepro/kuberepro/internal/evidence/script"
 	"github.com/kuberepro/kuberepro/internal/harness/casefs"
 	"github.com/kuberepro/kuberepro/internal/harness/variables"
 	"github.com/kuberepro/kuberepro/internal/harness/yamlfile"
@@ -49,7 +50,7 @@ func (d *Declaration) Verbatim(key string, names ...string) {
 			}
 			text, _ := readFile(c.Files, file) // A file that cannot be read is reported where it is declared.
 			for _, name := range distinct(variables.Names(text, variables.Text)) {
-				if slices.Contains(d.knownVariables(), name) && !variables.ShellSets(text, name) {
+				if slices.Contains(d.knownVariables(), name) && !script.Sets(text, name) {
 					d.Warn(key, "${%s} is not replaced in %s; only a file applied with template: true has variables",
 						name, file)
 				}
@@ -75,7 +76,7 @@ func (d *Declaration) variablesValidator() func(c Case, f field, text, prefix st
 		for _, name := range distinct(variables.Names(text, f.language)) {
 			switch {
 			case d.all.undeclared, slices.Contains(earlier, name):
-			case (f.language == variables.Shell || f.inCommand) && variables.ShellSets(text, name):
+			case (f.language == variables.Shell || f.inCommand) && script.Sets(text, name):
 			case !slices.Contains(d.knownVariables(), name):
 				d.unknownVariable(c, f, name, prefix)
 			case inOrder:
@@ -121,7 +122,7 @@ func (c Case) mayPutInEnvironment(name string) bool {
 	envEntry := regexp.MustCompile(`\bname"?:\s*["']?` + name + `["']?[\s,]+"?value`)
 	return slices.ContainsFunc(texts, func(text string) bool {
 		documents, _ := yamlfile.Parse(text) // It need not be YAML.
-		return envEntry.MatchString(text) || variables.ShellSets(text, name) || hasDataKey(documents, name)
+		return envEntry.MatchString(text) || script.Sets(text, name) || hasDataKey(documents, name)
 	})
 }
 

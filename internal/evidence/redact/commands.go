@@ -10,7 +10,7 @@ import (
 
 // Arguments returns a command's arguments with their secrets replaced, and adds those to the known values.
 func (r *Redactor) Arguments(args []string) []string {
-	w := walker{Redactor: r}
+	w := walker{Redactor: r, script: strings.Join(args, " ")}
 	args = w.arguments(args)
 	for i, arg := range args {
 		args[i] = r.String(arg)
@@ -20,7 +20,7 @@ func (r *Redactor) Arguments(args []string) []string {
 
 // Command is String for a command as it would be typed.
 func (r *Redactor) Command(line string) string {
-	w := walker{Redactor: r}
+	w := walker{Redactor: r, script: line}
 	return r.String(w.command(line))
 }
 
@@ -28,7 +28,7 @@ var kubectlCommand = regexp.MustCompile(`\b(?:create|patch) [^\n]*`)
 
 // kubectlCommands redacts the commands that write to a Secret, where a log or an error message quotes them.
 func (r *Redactor) kubectlCommands(text string) string {
-	w := walker{Redactor: r}
+	w := walker{Redactor: r, script: text}
 	return kubectlCommand.ReplaceAllStringFunc(text, w.command)
 }
 
@@ -42,7 +42,7 @@ func (w *walker) arguments(args []string) []string {
 	if w.depth >= deepest {
 		return slices.Clone(args)
 	}
-	inner := walker{Redactor: w.Redactor, depth: w.depth + 1}
+	inner := walker{Redactor: w.Redactor, depth: w.depth + 1, script: w.script}
 	inner.inSecret = verb >= 0 && slices.ContainsFunc(args[verb:], secretResource.MatchString) &&
 		!slices.Contains(args, "configmap") && !slices.Contains(args, "cm")
 

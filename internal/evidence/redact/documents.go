@@ -31,8 +31,9 @@ func (r *Redactor) Manifests(stream string) string {
 // walker replaces the secrets in one decoded document or command.
 type walker struct {
 	*Redactor
-	inSecret bool // the document is a patch of a Secret, and so has no kind
-	depth    int  // how many commands it is inside
+	inSecret bool   // the document is a patch of a Secret, and so has no kind
+	depth    int    // how many commands it is inside
+	script   string // the whole of the script or the text that has the command
 	found    bool
 }
 
@@ -64,7 +65,7 @@ func (w *walker) text(text string) string {
 
 // changes redacts a decoded document, and reports whether it had a secret.
 func (w *walker) changes(document any) bool {
-	inner := walker{Redactor: w.Redactor, inSecret: w.inSecret, depth: w.depth}
+	inner := walker{Redactor: w.Redactor, inSecret: w.inSecret, depth: w.depth, script: w.script}
 	inner.value("", document)
 	return inner.found
 }
@@ -206,6 +207,8 @@ func (w *walker) items(name string, items []any) {
 var setting = regexp.MustCompile(`^([ \t]*([\w.-]*[a-z][\w.-]*)[ \t]*(?:=|: )[ \t]*)([^\s"'|>].*?)(\s*)$`)
 
 func (w *walker) lines(text string) string {
+	defer func(outer string) { w.script = outer }(w.script)
+	w.script = text
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		if match := setting.FindStringSubmatch(line); match != nil && isCredential(match[2], match[3]) {

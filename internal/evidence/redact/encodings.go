@@ -41,6 +41,10 @@ func encodings(value string) []string {
 	return slices.Compact(forms)
 }
 
+func isBase64Of(form, value string) bool {
+	return form == base64.StdEncoding.EncodeToString([]byte(value))
+}
+
 var percentCode = regexp.MustCompile(`%[0-9A-F]{2}`)
 
 // embedded returns the forms that a value takes inside a longer base64 text, such as that of "user:password". The form

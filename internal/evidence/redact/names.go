@@ -26,8 +26,9 @@ var (
 var (
 	reference = regexp.MustCompile(`^(\$\(|\$\{|\{\{|\x00|\$[A-Za-z_][\w.:-]*$|\$[\d@*]$|<[\w -]+>$|\*+$)`)
 	filePath  = regexp.MustCompile(`^[.~]?(/[a-z_.][\w.-]*){2,}/?$`)
-	redacted  = regexp.MustCompile(Prefix + `[0-9a-f]{8}`)
 	uuid      = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	// redacted is a placeholder, as it is or in base64.
+	redacted = regexp.MustCompile(Prefix + `[0-9a-f]{8}|UkVEQUNURU[A-Za-z0-9]{12}==`)
 	// objectName is how an object, a key, a label, a file or a variable is usually named.
 	objectName = regexp.MustCompile(
 		`^([A-Za-z]+\d?|/?[a-z0-9]{1,20}([-./_:]+([a-z0-9]{1,15}|[A-Za-z]+))+|[A-Z]+(_[A-Z0-9]+)+)$`)

@@ -45,19 +45,23 @@ func (w *walker) secretEntries(field string, entries map[string]any) {
 }
 
 func (w *walker) secretEntry(field, key, value string) string {
-	if isStandIn(value) {
+	if isStandIn(value) || w.isScriptsVariable(value) {
 		return value
 	}
-	if decoded, err := base64.StdEncoding.DecodeString(value); err == nil && field == "data" {
-		value = string(decoded)
+	hide := w.Placeholder
+	if field == "data" {
+		hide = w.encodedPlaceholder
+		if decoded, err := base64.StdEncoding.DecodeString(value); err == nil {
+			value = string(decoded)
+		}
 	}
 	w.AddEntry(key, value)
 	w.found = true
-	return w.Placeholder(value)
+	return hide(value)
 }
 
 var standIn = regexp.MustCompile(
-	`^\s*(` + Prefix + `[0-9a-f]{8}|\$\{\w+\}|\$\(.*\)|\$[A-Z_]+|\{\{.*\}\}|\x00\w+\x00)?\s*$`)
+	`^\s*(` + redacted.String() + `|\$\{\w+\}|\$\(.*\)|\$[A-Z_]+|\{\{.*\}\}|\x00\w+\x00)?\s*$`)
 
 // isStandIn reports whether the whole of a Secret's value is empty, a placeholder or a variable.
 func isStandIn(value string) bool { return standIn.MatchString(value) }

@@ -63,6 +63,7 @@ type Redactor struct {
 	key     []byte
 	home    *regexp.Regexp
 	private []*regexp.Regexp
+	parent  *Redactor // set by ForScript
 
 	mu         sync.Mutex
 	known      map[string]bool
@@ -101,8 +102,12 @@ func (r *Redactor) Placeholder(value string) string {
 // Add makes a value known to be secret.
 func (r *Redactor) Add(value string) {
 	trimmed := strings.TrimSpace(value)
-	if len(trimmed) < shortestWord || isLiteral(trimmed) || strings.Contains(value, Prefix) {
+	if len(trimmed) < shortestWord || isLiteral(trimmed) || strings.Contains(value, Prefix) ||
+		redacted.MatchString(value) {
 		return
+	}
+	if r.parent != nil {
+		r.parent.Add(value)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -111,10 +116,13 @@ func (r *Redactor) Add(value string) {
 	}
 	r.known[value] = true
 	r.replacer, r.punctuated = nil, nil
-	placeholder := r.Placeholder(value)
+	plain := r.Placeholder(value)
 	for _, form := range slices.Concat(encodings(value), encodings(trimmed), pieces(trimmed)) {
-		forms := r.anywhere
+		forms, placeholder := r.anywhere, plain
 		form = strings.TrimSpace(form)
+		if isBase64Of(form, value) || isBase64Of(form, trimmed) {
+			placeholder = r.encodedPlaceholder(value)
+		}
 		if len(form) < shortestAnywhere {
 			forms = r.words
 		}
@@ -122,6 +130,12 @@ func (r *Redactor) Add(value string) {
 			forms[form] = placeholder
 		}
 	}
+}
+
+func (r *Redactor) values() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Sorted(maps.Keys(r.known))
 }
 
 // isLiteral reports whether a value is a keyword and so not a secret. That includes the outcome of a fix, which can

@@ -106,6 +106,23 @@ func TestACommandLosesItsSecrets(t *testing.T) {
 	NewWithT(t).Expect(New(Seed{}).Command(harmless)).To(Equal(harmless))
 }
 
+func TestAVariableThatItsScriptSetsIsNoSecret(t *testing.T) {
+	const patch = `kubectl patch secret/s --patch "stringData: {release: $release}"`
+	g := NewWithT(t)
+	for _, text := range []string{"release=$(cat file)\n" + patch, "for release in a b; do " + patch + "; done"} {
+		g.Expect(New(Seed{}).File(text)).To(Equal(text))
+		g.Expect(New(Seed{}).Command(text)).To(Equal(text))
+		g.Expect(New(Seed{}).Arguments([]string{"sh", "-c", text})).To(HaveExactElements("sh", "-c", text))
+	}
+	g.Expect(New(Seed{}).Command(patch)).NotTo(ContainSubstring("$release"), "nothing sets it, so it may be the value")
+}
+
+func TestWhatAScriptsRedactorLearnsIsRedactedEverywhere(t *testing.T) {
+	r := New(Seed{})
+	r.ForScript().Add(canary)
+	NewWithT(t).Expect(r.Known(b64(canary))).To(Equal(r.Placeholder(canary)))
+}
+
 func TestALogLosesTheWholeValueAndNoMore(t *testing.T) {
 	for text, want := range map[string]string{
 		"password=Zq&Xv next":                       "password=@ next",

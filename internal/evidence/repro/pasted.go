@@ -14,7 +14,8 @@ import (
 
 // Steps returns the set-up and the trigger as commands that a person pastes into a shell, in an empty folder.
 func Steps(ran Ran, env *harness.Env) string {
-	s := &script.Script{Scrub: env.Secrets, Pasted: true}
+	secrets := env.Secrets.ForScript()
+	s := &script.Script{Scrub: secrets, Pasted: true}
 	create := "kind create cluster --image " + nodeImage(ran)
 	if single, _ := cluster.Profile(""); ran.Profile != single {
 		create += " --config " + s.File("kind.yaml", ran.Profile)
@@ -25,14 +26,15 @@ func Steps(ran Ran, env *harness.Env) string {
 	}
 	scriptAddons(s, slices.DeleteFunc(slices.Clone(ran.Addons), byKind))
 	harness.ScriptSteps(s, withoutState(env), slices.Concat(ran.Setup, ran.Trigger)...)
-	return strings.TrimSpace(env.Secrets.Known(s.String()))
+	return strings.TrimSpace(secrets.Known(s.String()))
 }
 
 // Cure returns a fix as such commands.
 func Cure(ran Ran, fix scenario.Fix, env *harness.Env) string {
 	fresh := withoutState(env)
 	harness.ScriptSteps(&script.Script{}, fresh, slices.Concat(ran.Setup, ran.Trigger)...) // for their variables
-	s := &script.Script{Scrub: env.Secrets, Pasted: true}
+	secrets := env.Secrets.ForScript()
+	s := &script.Script{Scrub: secrets, Pasted: true}
 	harness.ScriptSteps(s, fresh, fix.Steps...)
-	return strings.TrimSpace(env.Secrets.Known(s.String()))
+	return strings.TrimSpace(secrets.Known(s.String()))
 }

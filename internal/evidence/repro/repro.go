@@ -37,7 +37,8 @@ const minWait = 5 * time.Minute
 // Script writes the script. Of the environment it uses the cell, the files, the releases and the secrets.
 func Script(ran Ran, env *harness.Env) (string, error) {
 	fresh := withoutState(env)
-	s := &script.Script{Scrub: env.Secrets}
+	secrets := env.Secrets.ForScript()
+	s := &script.Script{Scrub: secrets}
 	s.Function("create_cluster", func() {
 		scriptRequirements(s, ran)
 		image := nodeImage(ran)
@@ -95,8 +96,8 @@ func Script(ran Ran, env *harness.Env) (string, error) {
 		recovery := staged("recovery", hold(defineChecks("see_it_work", ran.Case.Healthy)))
 		page.Fixed = sequence(calls, applyFix, trigger, recovery)
 	}
-	page.Functions = env.Secrets.Known(s.String())
-	page.Redacted = strings.Contains(page.Functions, redact.Prefix)
+	page.Functions = secrets.Known(s.String())
+	page.Redacted = len(redact.Placeholders(page.Functions)) > 0
 
 	var text strings.Builder
 	err := frame.Execute(&text, page)

@@ -2,6 +2,7 @@ package repro
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"os/exec"
 	"slices"
@@ -106,6 +107,21 @@ func TestRedactionLeavesTheQuotingWhole(t *testing.T) {
 	NewWithT(t).Expect(scriptOf(t, c)).To(
 		MatchRegexp(`kubectl x --docker-password REDACTED\w{8} --patch '{"password": "REDACTED\w{8}"}'\n`),
 	)
+}
+
+func TestASecretsDataStillDecodesToTheValueThatAStepGivesIt(t *testing.T) {
+	g, c := NewWithT(t), suitetest.BuiltIn(t)[0]
+	c.Setup = scenario.Steps{
+		step.Kubectl("create", "secret", "generic", "db", "--from-literal=phrase=open-sesame"),
+		step.Kubectl("patch", "secret", "db", "--patch", `{"data": {"again": "b3Blbi1zZXNhbWU="}}`),
+		step.Kubectl("wait", "secret/db", "--for=jsonpath={.data.phrase}=b3Blbi1zZXNhbWU="),
+	}
+	text := scriptOf(t, c)
+	encoded := base64.StdEncoding.EncodeToString([]byte(redact.New(redact.Seed{}).Placeholder("open-sesame")))
+	g.Expect(text).NotTo(Or(ContainSubstring("open-sesame"), ContainSubstring("b3Blbi1zZXNhbWU")))
+	g.Expect(text).To(ContainSubstring(`"again": "` + encoded + `"`))
+	g.Expect(text).To(ContainSubstring("{.data.phrase}=" + encoded))
+	g.Expect(redact.Review("password: " + encoded)).To(BeEmpty())
 }
 
 func TestAStateIsSeenAgainAfterItsHold(t *testing.T) {

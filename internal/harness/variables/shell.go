@@ -40,17 +40,8 @@ func ScriptIn(words []string) int {
 	return -1
 }
 
-// ShellSets reports whether a text has shell code that gives the variable a value. A selector such as app=${app}
-// does not count.
-func ShellSets(text, name string) bool {
-	quoted := regexp.QuoteMeta(name)
-	text = regexp.MustCompile(`\b`+quoted+`=["']?\$\{`+quoted+`\}`).ReplaceAllLiteralString(text, "")
-	const setters = `\b(for|select)\s+NAME\b|\b(read|local|getopts)\s([^;&|\n]*\s)?NAME\b|(^|[\s;&|({"'=])NAME=`
-	return regexp.MustCompile(strings.ReplaceAll(setters, "NAME", quoted)).MatchString(text)
-}
-
 // hasAssigned reports whether the start of a script has a whole command that sets the variable. From there on, the
-// name is the script's own. It is stricter than ShellSets, which may take an argument such as a=b for such a command.
+// name is the script's own. It is stricter than script.Sets, which may take an argument such as a=b for such a command.
 func hasAssigned(before, name string) bool {
 	const command = `(?m)(^|[;&|({]|\b(do|then|else|while|export|local)\s)\s*` +
 		`(NAME=|for\s+NAME\b|read\s([^;&|\n]*\s)?NAME\b)[^;&|\n]*[;&|\n]`
