@@ -7,7 +7,7 @@ roots:
     packages: [systemd, dbus, containerd, runc, containernetworking-plugins, iptables, conntrack, iproute2, ethtool]
   base:
     suite: bookworm
-    # Official images have time zones too, and Kubernetes before 1.24 has none of its own.
+    # Official images have time zones too, and Kubernetes 1.22 has none of its own.
     packages: [busybox-static, libc6, catatonit, iptables, conntrack, tzdata]
   busybox:
     suite: trixie # in bookworm's, wget crashes when it is given a timeout
