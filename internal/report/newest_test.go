@@ -24,8 +24,10 @@ func TestALaterRunReplacesOnlyWhatItOutdates(t *testing.T) {
 		later, want []result.Result
 		runs        int
 	}{
-		"a cell that ran again": {[]result.Result{again, secondAttempt}, []result.Result{other, again, secondAttempt}, 2},
-		"an edited case":        {[]result.Result{edited, unbuilt}, []result.Result{edited, unbuilt}, 1},
+		"a cell that ran again": {
+			[]result.Result{again, secondAttempt}, []result.Result{other, again, secondAttempt}, 2,
+		},
+		"an edited case": {[]result.Result{edited, unbuilt}, []result.Result{edited, unbuilt}, 1},
 		"a run that ran nothing": {
 			[]result.Result{of("b", "first", "1.0.0", result.NotRun), unbuilt}, []result.Result{old, other}, 1,
 		},
