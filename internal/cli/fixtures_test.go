@@ -7,9 +7,8 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
-	"slices"
 	"strconv"
+	"time"
 
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/registry"
@@ -29,37 +28,42 @@ func writeBundle(ts *testscript.TestScript, args []string) {
 	ts.Check(evidence.Finish(ts.MkAbs(args[0]), result.Result{Verdict: result.NotRun}, nil, nil))
 }
 
-// writeShard writes the run folder of one shard of a plan, from the published results of its cells.
-// The optional last argument changes one cell: its run was killed, or its bug did not show.
+// writeShard writes the run folder of one shard of a plan, in which each cell has the verdict that the plan expects.
+// The optional last argument changes the first cell: its run was killed, or its bug did not show.
 func writeShard(ts *testscript.TestScript, args []string) {
 	listing, err := plan.ReadListing(ts.MkAbs(args[0]))
 	ts.Check(err)
 	number, err := strconv.Atoi(args[1])
 	ts.Check(err)
-	source, err := report.Read(filepath.Join(ts.Getenv("REPO"), "reports"))
-	ts.Check(err)
 
-	inShard := map[result.Cell]bool{}
+	run := result.Run{ID: "shard-" + args[1], Started: time.Now(), ToolVersion: "test", Source: "build"}
+	var cells []result.Result
 	for _, listed := range listing.Cells {
-		inShard[listed.Cell] = listed.Shard == number
+		if listed.Shard == number {
+			cells = append(cells, result.Result{
+				Run: run.ID, ID: listed.ID, Attempt: 1, Cell: listed.Cell, CaseDigest: listed.CaseDigest,
+				Title: listed.Title, Verdict: listed.Expected, Expected: listed.Expected, Started: run.Started,
+			})
+		}
 	}
-	cells := slices.DeleteFunc(source.Cells, func(r result.Result) bool { return !inShard[r.Cell] })
-	judged := &cells[slices.IndexFunc(cells, func(r result.Result) bool { return r.Verdict != result.NotRun })]
+	if len(cells) == 0 {
+		ts.Fatalf("%s has no cell in shard %d", args[0], number)
+	}
+	first := &cells[0]
 	for _, change := range args[3:] {
 		switch change {
 		case "unfinished":
-			judged.Verdict = result.NotRun
-			judged.Reason = result.Unfinished
-			judged.Fixes = []result.FixResult{}
+			first.Verdict = result.NotRun
+			first.Reason = result.Unfinished
 		case "fixed":
-			judged.Verdict = result.NotAffected
-			judged.Expected = result.Reproduced
+			first.Verdict = result.NotAffected
+			first.Expected = result.Reproduced
 		default:
 			ts.Fatalf("unknown change %q", change)
 		}
 	}
-	source.Cells = cells
-	ts.Check(report.Folder(ts.MkAbs(args[2])).Write(source.Results, nil))
+	results := result.Results{SchemaVersion: result.SchemaVersion, Runs: []result.Run{run}, Cells: cells}
+	ts.Check(report.Folder(ts.MkAbs(args[2])).Write(results, nil))
 }
 
 // serve serves a folder on loopback until the script ends, and sets $SERVER to its URL.
