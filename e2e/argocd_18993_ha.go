@@ -18,6 +18,14 @@ func argocd18993HA() scenario.Case {
 	)
 	highAvailability, oneServer := []string{"ha/install.yaml"}, []string{"argocd-18993/one-server.yaml"}
 	works := scenario.Checks{check.RolledOut{Namespace: "argocd"}, argocd.TreeShowsPod{}}
+	haproxyIsNew := check.RolledOut{Namespace: "argocd", Names: []string{"argocd-redis-ha-haproxy"}}
+	redisSticksNext := scenario.Outcomes{{
+		Range: scenario.Range{Version: ">=3.1"},
+		Is:    result.FixOtherFailure,
+		Why: "the Secret is made, but then Redis's rollout sticks: a new replica is ready only once it is connected, " +
+			"and the master of 2.8.0 has no password and refuses one",
+		Shows: "^StatefulSet argocd-redis-ha-server: Waiting for 1 pods to be ready",
+	}}
 
 	return scenario.Case{
 		Name:    "argocd-18993-ha",
@@ -76,6 +84,8 @@ func argocd18993HA() scenario.Case {
 			Name:       "max-unavailable",
 			Documented: true,
 			About:      "Set `maxUnavailable: 1` on the HAProxy Deployment.",
+			Expect:     redisSticksNext,
+			InEffect:   scenario.Checks{haproxyIsNew},
 			Steps: scenario.Steps{
 				step.Patch("deployment/argocd-redis-ha-haproxy",
 					"spec: {strategy: {rollingUpdate: {maxUnavailable: 1}}}"),
@@ -84,6 +94,8 @@ func argocd18993HA() scenario.Case {
 			Name: "delete-the-old-pods",
 			About: "Delete the old HAProxy pods, and again each time the rollout sticks. " +
 				"It is a race: their ReplicaSet replaces them, and a new pod must take a free node first.",
+			Expect:   redisSticksNext,
+			InEffect: scenario.Checks{haproxyIsNew},
 			Steps: scenario.Steps{step.Repeat{
 				Step: step.Kubectl("delete",
 					"pods",
@@ -91,9 +103,7 @@ func argocd18993HA() scenario.Case {
 					"argocd",
 					"--selector",
 					haproxy+",pod-template-hash=${old}"),
-				Until: step.Wait(
-					check.RolledOut{Namespace: "argocd", Names: []string{"argocd-redis-ha-haproxy"}},
-				).UpTo(time.Minute),
+				Until: step.Wait(haproxyIsNew).UpTo(time.Minute),
 				Times: 8,
 			}},
 		}},
