@@ -107,12 +107,34 @@ func fixes(c harness.Case, heading string) string {
 			notes = append(notes, "only on "+fix.Exists.String())
 		}
 		note := markdown.Text(strings.Join(notes, "; "))
+		for _, rule := range otherOutcomes(c, fix, outcome) {
+			where := "elsewhere"
+			if rule.Range != (scenario.Range{}) {
+				where = "on " + rule.Range.String()
+			}
+			note += markdown.Text(fmt.Sprintf("; but %s %s", rule.Is, where))
+			if rule.Why != "" {
+				note += ": " + markdown.Prose(rule.Why)
+			}
+		}
 		rows = append(rows, []string{markdown.Text(fix.Name), markdown.Prose(fix.About), note})
 	}
 	if len(rows) == 0 {
 		return ""
 	}
 	return markdown.Table([]string{"fix", "what to do", "outcome"}, rows)
+}
+
+// otherOutcomes returns the rules by which the fix has another outcome than the usual one, in a cell that has the bug.
+func otherOutcomes(c harness.Case, fix scenario.Fix, usual result.Outcome) (rules scenario.Outcomes) {
+	for _, cell := range c.AllCells() {
+		rule := fix.Expected(cell)
+		tried := c.Expect.For(cell).Is == result.Reproduced && rule.Is != result.Unavailable
+		if tried && rule.Is != usual && !slices.Contains(rules, rule) {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
 }
 
 // versions has a row for the versions that share a Kubernetes version and an expectation.
