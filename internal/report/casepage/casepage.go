@@ -110,7 +110,7 @@ func fixes(c harness.Case, heading string) string {
 		for _, rule := range otherOutcomes(c, fix, outcome) {
 			where := "elsewhere"
 			if rule.Range != (scenario.Range{}) {
-				where = "on " + rule.Range.String()
+				where = "on " + rule.String()
 			}
 			note += markdown.Text(fmt.Sprintf("; but %s %s", rule.Is, where))
 			if rule.Why != "" {
