@@ -33,8 +33,8 @@ var releasedDigests = []struct{ now, released string }{
 		now:      "sha256:414ca025998a6bad9f4088072ef2a99ac4b9a16d4a672c5e8801b3ea22f25af8",
 		released: "sha256:e5aafe9418345e23ced395a77b5bdc8d90c16b898e53e7a0abae7d0903283d11",
 	},
-	// argocd-18993-ha. Its set-up avoids two races that ended in an error, and its fixes check that they took effect and
-	// expect a second failure from 3.1 on. What it judges on that release's versions is the same.
+	// argocd-18993-ha. Its set-up avoids two races that ended in an error, and its fixes check that they took effect
+	// and expect a second failure from 3.1 on. What it judges on that release's versions is the same.
 	{
 		now:      "sha256:9be424540d92c418f954d027565eac36aa8eee3df6c85a7f17cf044179b138e0",
 		released: "sha256:605d30fba6078e6d5c667466d5e32d9af2583bb2bf8774c4af13fcdd38473713",
