@@ -27,6 +27,7 @@ const (
 	install  = "install"
 	symptom  = "symptom"
 	fix      = "fix"
+	proof    = "proof"
 )
 
 // stages has a pattern for what a run prints when it reaches each stage.
@@ -36,6 +37,7 @@ var stages = map[string]string{
 	install:  "set-up: ",
 	symptom:  `\d: watching`,
 	fix:      "fix .*, watching",
+	proof:    "waiting for the control",
 }
 
 type fault struct {
@@ -50,7 +52,7 @@ type fault struct {
 }
 
 var (
-	always    = []string{building, creation, install, symptom, fix}
+	always    = []string{building, creation, install, symptom, fix, proof}
 	onCluster = always[1:]
 )
 
@@ -164,38 +166,63 @@ func TestFaults(t *testing.T) {
 func TestADeadClusterIsNotTheBug(t *testing.T) {
 	withClusters(t)
 	for _, name := range []string{"rollouts-3833", "argocd-14819"} {
-		for _, f := range faults {
-			if f.name != "node-killed" && f.name != "api-frozen" {
-				continue
-			}
+		for _, f := range named("node-killed", "api-frozen") {
 			t.Run(name+"/"+f.name, func(t *testing.T) { f.run(t, symptom, t.TempDir(), name, "--tier=quick") })
 		}
 	}
 }
 
-// run starts the command, injects the fault at a stage, and expects the last cell to end without a verdict.
-func (f fault) run(t *testing.T, stage, out string, args ...string) *running {
+// A dead control is silent, just as one is on which the symptom has stayed.
+func TestADeadControlProvesNoFix(t *testing.T) {
+	withClusters(t)
+	for _, f := range named("node-killed", "api-frozen", "mirror-gone") {
+		t.Run(f.name, func(t *testing.T) {
+			expectNoLeak := noteLeaks(t)
+			r, code := f.strike(t, proof, controlCluster, t.TempDir(), "testdata/silent")
+			r.Expect(r.cells()[0].Fixes).To(ConsistOf(And(
+				HaveField("Outcome", result.FixError),
+				HaveField("Reason", And(ContainSubstring("the control"), MatchRegexp(f.cause))),
+			)))
+			r.Expect(code).To(Equal(report.ExitError))
+			expectNoLeak()
+		})
+	}
+}
+
+func named(names ...string) []fault {
+	return slices.DeleteFunc(slices.Clone(faults), func(f fault) bool { return !slices.Contains(names, f.name) })
+}
+
+// strike starts the command, injects the fault at a stage, and waits for the command's end.
+func (f fault) strike(t *testing.T, stage string, target int, out string, args ...string) (r *running, code int) {
 	t.Helper()
 	s := openSession(t)
 	NewWithT(t).Expect(s.Close()).To(Succeed())
 	t.Cleanup(func() { _ = command("clean").Run() }) // so that a failure here does not fail the next test
 
-	r := start(t, out, args...)
+	r = start(t, out, args...)
+	r.target = target
 	r.await(stages[stage])
 	if stage == creation {
 		r.node(s.Engine)
 	}
 	injected := time.Now()
 	repair := f.inject(r, s.Engine)
-	code := r.exit(endsWithin)
-	took := time.Since(injected)
+	code = r.exit(endsWithin)
+	t.Logf("ended after %.1f s", time.Since(injected).Seconds())
 	if repair != nil {
 		repair()
 	}
+	return r, code
+}
 
+// run breaks the last cell, or its first cluster, and expects the cell to end without a verdict.
+func (f fault) run(t *testing.T, stage, out string, args ...string) *running {
+	t.Helper()
+	r, code := f.strike(t, stage, firstCluster, out, args...)
 	cells := r.cells()
 	cell := cells[len(cells)-1]
-	t.Logf("ended after %.1f s: %s: %s", took.Seconds(), cell.Verdict, strings.SplitN(cell.Reason, "\n", 2)[0])
+	t.Logf("%s: %s", cell.Verdict, strings.SplitN(cell.Reason, "\n", 2)[0])
 	r.Expect(cell.Verdict).To(BeElementOf(result.Error, result.NotRun))
 	if f.name == "output-full" { // the results cannot be written, so the terminal has the cause
 		cell.Reason = r.output()

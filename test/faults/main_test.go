@@ -5,6 +5,7 @@ package faults
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -51,6 +52,8 @@ type running struct {
 	cmd   *exec.Cmd
 	out   string
 	ended chan struct{}
+
+	target int // the number of the cluster that a fault is aimed at
 
 	mu    sync.Mutex
 	lines []string
@@ -113,21 +116,20 @@ func (r *running) cells() []result.Result {
 	return source.Cells
 }
 
-// clusterDir returns the folder of the run's one cluster.
-func (r *running) clusterDir() (dir string) {
-	r.Eventually(func() ([]string, error) {
-		folders, err := filepath.Glob("/run/kuberepro/kuberepro-*/kuberepro-*")
-		for _, folder := range folders {
-			dir = folder
-		}
+// The clusters of a cell are numbered in the order in which they are started.
+const (
+	firstCluster   = 1
+	controlCluster = 2
+)
+
+// node returns the container of the cluster that the fault is aimed at, once it is running.
+func (r *running) node(e engine.Engine) string {
+	var folders []string
+	r.Eventually(func() (_ []string, err error) {
+		folders, err = filepath.Glob(fmt.Sprintf("/run/kuberepro/kuberepro-*/kuberepro-*-%d", r.target))
 		return folders, err
 	}, "1m", "20ms").Should(HaveLen(1))
-	return dir
-}
-
-// node returns that cluster's container, once it is running.
-func (r *running) node(e engine.Engine) string {
-	name := filepath.Base(r.clusterDir()) + "-control-plane"
+	name := filepath.Base(folders[0]) + "-control-plane"
 	echo := func() (string, error) { return e.Run(r.t.Context(), "exec", name, "echo", "up") }
 	r.Eventually(echo, "1m", "200ms").Should(Equal("up"))
 	return name
