@@ -72,7 +72,8 @@ func (k *Keeper) take(spec Spec) (*Cluster, error) {
 	k.cluster = c
 	k.spoilt.Store(new("creating it failed"))
 	c.spec.OnLost = func(err error) {
-		if onLost := *k.onLost.Load(); c.mirrorAlive.Err() == nil && onLost != nil { // It has not been replaced.
+		replaced := c.mirrorAlive != nil && c.mirrorAlive.Err() != nil // It has no mirror while its template is made.
+		if onLost := *k.onLost.Load(); !replaced && onLost != nil {
 			onLost(err)
 		}
 	}

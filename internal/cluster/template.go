@@ -64,12 +64,15 @@ func (c *Cluster) templateKey(now time.Time) (cache.Key, error) {
 // and that are deleted.
 func (c *Cluster) makeTemplate(life context.Context, dir string) error {
 	spec := c.spec
-	spec.OnLost, spec.Addons = nil, nil
+	spec.Addons = nil
 	origin := New(spec)
 	defer origin.stopServing()
+	life, stopMonitoring := context.WithCancel(life)
+	defer stopMonitoring()
 	if err := origin.bootFrom(life, nil); err != nil {
 		return err
 	}
+	origin.outage.Lock() // for good: saving stops the API server
 	ctx, cancel := context.WithTimeout(life, createTimeout)
 	defer cancel()
 	for _, step := range []string{"stop-kubelet", "stop-clients"} {
@@ -87,6 +90,7 @@ func (c *Cluster) makeTemplate(life context.Context, dir string) error {
 	if err := origin.templateStep(ctx, origin.ControlPlane(), nil, &archive, "save"); err != nil {
 		return err
 	}
+	stopMonitoring()
 	return errors.Join(t.ReadFiles(&archive), t.Save(dir), origin.remove())
 }
 
