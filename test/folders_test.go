@@ -32,6 +32,12 @@ func TestAFolderWithEveryStepAndCheck(t *testing.T) {
 	}))
 }
 
+func TestKubectlWaitsForACRDThatHasNoConditionsYet(t *testing.T) {
+	g := withClusters(t)
+	f := run(t, "testdata/slow-crd")
+	g.Expect(outcomes(f.results.Cells[0])).To(Equal(map[string]result.Outcome{"wait-for-it": result.Recovered}))
+}
+
 func TestANewCaseRunsAsItIsWithOrWithoutTunings(t *testing.T) {
 	g, dir := withClusters(t), filepath.Join(t.TempDir(), "my bug")
 	g.Expect(command(t, "new", dir).Run()).To(Succeed())

@@ -161,8 +161,6 @@ func (s Install) modeFlags(release artifact.Release) []string {
 	return nil
 }
 
-var waitForCRDs = Kubectl("wait", "--for=condition=Established", "crd", "--all", "--timeout=1m")
-
 // applyManifests returns the workloads that it has put in other namespaces than the project's.
 func (s Install) applyManifests(
 	ctx context.Context, env *harness.Env, release artifact.Release,
@@ -282,6 +280,7 @@ func (s Install) scriptManifests(sh *script.Script, env *harness.Env, release ar
 		command = append([]string{"kubectl_in", s.namespace(release), "apply"}, source...)
 	}
 	sh.Run(append(command, s.modeFlags(release)...)...)
+	sh.Line(scriptAwaitCRDConditions)
 	sh.Line("[[ -z $(kubectl get crd -o name) ]] || kubectl " + script.Join(waitForCRDs.Args...))
 	return objects.workloadsElsewhere()
 }

@@ -136,8 +136,12 @@ func (c Command) HasTimeout() bool {
 }
 
 // Do runs the command.
-func (c Command) Do(ctx context.Context, env scenario.Env) error {
-	_, err := c.output(ctx, harness.From(env))
+func (c Command) Do(ctx context.Context, e scenario.Env) error {
+	env := harness.From(e)
+	if err := c.awaitCRDConditions(ctx, env); err != nil {
+		return err
+	}
+	_, err := c.output(ctx, env)
 	return err
 }
 
@@ -198,5 +202,8 @@ func (c Command) Script(sh *script.Script, env *harness.Env) {
 		args[i] = sh.File(c.Input, input)
 	}
 	scriptFiles(sh, env, c.Files)
+	if c.waitsForCRD() {
+		sh.Line(scriptAwaitCRDConditions)
+	}
 	scriptCapture(sh, env, c.Capture, append([]string{"kubectl"}, args...)...)
 }

@@ -80,7 +80,12 @@ func (s Try) run(ctx context.Context, env *harness.Env) (output string, err erro
 	}
 	switch command := step.(type) {
 	case Command:
-		output, err = command.output(ctx, env)
+		if s.Strict { // Otherwise kubectl's failure may be what the case is about.
+			err = command.awaitCRDConditions(ctx, env)
+		}
+		if err == nil {
+			output, err = command.output(ctx, env)
+		}
 	case HelmCommand:
 		output, err = command.output(ctx, env)
 	default:

@@ -41,6 +41,7 @@ func defaultKinds() []kind {
 	}
 	add("", "ConfigMap", "Event", "Namespace", "Node", "PersistentVolumeClaim", "Pod", "Secret", "Service")
 	add("", "ServiceAccount")
+	add("apiextensions.k8s.io", "CustomResourceDefinition")
 	add("apps", "DaemonSet", "Deployment", "StatefulSet")
 	add("batch", "Job")
 	add("networking.k8s.io", "Ingress", "IngressClass", "NetworkPolicy")
