@@ -91,6 +91,18 @@ func TestAKeptClusterWorksUntilItIsCleaned(t *testing.T) {
 	g.Eventually(workers, "10s").Should(BeEmpty())
 }
 
+func TestTheScriptOfAFixReachesTheNodesOfAKeptCluster(t *testing.T) {
+	g := withClusters(t)
+	tools, err := plain.Tools(t.Context(), "..")
+	g.Expect(err).NotTo(HaveOccurred())
+	cluster, shell := keep(t, "testdata/slow-crd", "--keep", "symptom")
+	user := exec.CommandContext(t.Context(), "timeout", "3m", "bash", "-ec", shell)
+	user.Env = append(os.Environ(), "PATH="+tools+os.Getenv("PATH"), "HOME="+t.TempDir())
+	output, err := user.CombinedOutput()
+	g.Expect(command(t, "clean", "--kept", cluster).Run()).To(Succeed())
+	g.Expect(string(output), err).To(ContainSubstring("widgets.example.com condition met"))
+}
+
 // workers lists the processes that are workers of this test program.
 func workers() (found []string) {
 	self, _ := os.Executable()

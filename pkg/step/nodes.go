@@ -134,12 +134,19 @@ func onNode(ctx context.Context, env *harness.Env, node string, input io.Reader,
 	return nil
 }
 
-const onNodeFunction = `# on_node NODE FILE [ARGUMENT]...: runs a script in one node, with the engine that kind uses.
+const nodesFunction = `# nodes: lists the cluster's nodes, with the engine that kind uses. It fails if there is none.
 engine=${KIND_EXPERIMENTAL_PROVIDER:-$(command -v docker || echo podman)}
+nodes() {
+  "$engine" ps --all --filter label=io.x-k8s.kind.cluster="$cluster" --format '{{.Names}}' | sort | grep . ||
+    { echo "$engine has no node of the cluster $cluster" >&2 && false; }
+}`
+
+const onNodeFunction = `# on_node NODE FILE [ARGUMENT]...: runs a script in one node.
 node_name() { echo "$cluster-${1#"$cluster"-}"; }
 on_node() { "$engine" exec -i "$(node_name "$1")" sh -c "$(cat "$2")" sh "${@:3}"; }`
 
 func scriptOnNode(sh *script.Script, node, file, text string, args ...string) {
+	sh.Use(nodesFunction)
 	sh.Use(onNodeFunction)
 	sh.Line(script.Join(append([]string{"on_node", node, sh.File(file, text)}, args...)...) + " </dev/null")
 }

@@ -44,14 +44,16 @@ func onEveryNode(ctx context.Context, env *harness.Env, input, commands string) 
 	return nil
 }
 
-const onNodesFunction = `# on_nodes SCRIPT: runs it in every node, with the engine that kind uses.
+const onNodesFunction = `# on_nodes SCRIPT: runs it in every node.
 on_nodes() {
-  local node engine=${KIND_EXPERIMENTAL_PROVIDER:-$(command -v docker || echo podman)}
-  for node in $(kind get nodes --name "$cluster"); do "$engine" exec "$node" sh -ec "$1" || exit 1; done
+  local node all
+  all=$(nodes) || exit 1
+  for node in $all; do "$engine" exec "$node" sh -ec "$1" || exit 1; done
 }`
 
 // Script is for the harness.
 func (s OnNodes) Script(sh *script.Script, _ *harness.Env) {
+	sh.Use(nodesFunction)
 	sh.Use(onNodesFunction)
 	sh.Run("on_nodes", string(s))
 }

@@ -1,6 +1,8 @@
 package step_test
 
 import (
+	"os"
+	"os/exec"
 	"testing"
 	"time"
 
@@ -98,4 +100,20 @@ func TestAScriptInstallsFromWhereTheReleaseCameFrom(t *testing.T) {
 		env.Releases = map[string]artifact.Release{"1.2.0": release}
 		NewWithT(t).Expect(scriptOf(env, step.Install{Release: shop})).To(ContainSubstring(want))
 	}
+}
+
+func TestPastedCommandsFindKindsDefaultClusterOrFail(t *testing.T) {
+	paste := func(s scenario.Step, engine string) (string, error) {
+		sh := &script.Script{Pasted: true}
+		harness.ScriptSteps(sh, newEnv(), s)
+		bash := exec.CommandContext(t.Context(), "bash", "-euc", "kubectl() { :; }\n"+sh.String())
+		bash.Dir, bash.Env = t.TempDir(), append(os.Environ(), "KIND_EXPERIMENTAL_PROVIDER="+engine)
+		output, err := bash.CombinedOutput()
+		return string(output), err
+	}
+	g := NewWithT(t)
+	g.Expect(paste(step.StartNode{Node: "worker"}, "echo")).To(HavePrefix("exec -i kind-worker "))
+	output, err := paste(step.OnNodes("date"), "true")
+	g.Expect(err).To(HaveOccurred())
+	g.Expect(output).To(ContainSubstring("no node of the cluster kind"))
 }

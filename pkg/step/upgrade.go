@@ -100,8 +100,9 @@ func upgradeNode(ctx context.Context, env *harness.Env, node string, to artifact
 
 var upgradeFunction = `# upgrade_cluster VERSION: upgrades each node, with the programs in kind's image of that version.
 upgrade_cluster() {
-  local node
-  for node in $(kind get nodes --name "$cluster" | sort); do
+  local node all
+  all=$(nodes) || exit 1
+  for node in $all; do
     "$engine" run --rm --entrypoint tar "docker.io/kindest/node:$1" -cC / ` +
 	strings.Join(artifact.NodePrograms, " ") + ` |
       on_node "$node" upgrade-node.sh "$1" || exit 1
@@ -113,6 +114,7 @@ upgrade_cluster() {
 
 // Script is for the harness.
 func (s UpgradeCluster) Script(sh *script.Script, env *harness.Env) {
+	sh.Use(nodesFunction)
 	sh.Use(onNodeFunction)
 	sh.Use(upgradeFunction)
 	sh.File("upgrade-node.sh", upgradeScript)

@@ -121,28 +121,3 @@ func sequence(parts ...[]string) string {
 	}
 	return strings.Join(calls, "; ")
 }
-
-const fixFrame = `#!/usr/bin/env bash
-# %s
-set -eu
-export KUBECONFIG=%s
-unset "${!HELM_@}"
-cd "${KUBECONFIG%%/*}"
-patience=%.0f
-
-%sfix
-`
-
-// Fix returns a script that applies a fix to a cluster that has the symptom. It is for the cluster's owner, so it is
-// not redacted.
-func Fix(c harness.Case, fix scenario.Fix, env *harness.Env, kubeconfig string) string {
-	s := &script.Script{}
-	s.Function("fix", func() {
-		harness.ScriptSteps(s, env, fix.Steps...)
-		if !fix.NoTrigger {
-			harness.ScriptSteps(s, env, c.Trigger...)
-		}
-	})
-	title := script.OneLine(fix.Name + ": " + fix.About)
-	return fmt.Sprintf(fixFrame, title, script.Join(kubeconfig), minWait.Seconds(), s)
-}

@@ -34,7 +34,14 @@ var (
 )
 
 // identifier turns a name into a shell variable name. It is lower case, so that a case cannot set PATH or KUBECONFIG.
-func identifier(name string) string { return notWord.ReplaceAllString(strings.ToLower(name), "_") }
+func identifier(name string) string {
+	switch name = notWord.ReplaceAllString(strings.ToLower(name), "_"); name {
+	case "cluster", "engine", "patience": // the scripts' own
+		return name + "_"
+	default:
+		return name
+	}
+}
 
 // Join quotes each word, so that the shell expands nothing in it except a Variable.
 func Join(words ...string) string {

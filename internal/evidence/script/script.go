@@ -50,6 +50,9 @@ func (s *Script) String() string {
 	if s.Pasted && strings.Contains(text, "patience") {
 		text = "patience=300 # seconds, for each wait\n" + text
 	}
+	if s.Pasted && strings.Contains(text, `"$cluster`) {
+		text = "cluster=kind # the name that kind gives by default\n" + text
+	}
 	return text
 }
 

@@ -55,3 +55,11 @@ func TestJoinQuotesOnlyWhatNeedsIt(t *testing.T) {
 	joined := Join("kubectl", "--for=condition=Ready", "", "a b", "it's", "pod/"+Variable("Name"), Variable("a")+" b")
 	NewWithT(t).Expect(joined).To(Equal(`kubectl --for=condition=Ready '' 'a b' 'it'"'"'s' pod/"$name" "$a"' b'`))
 }
+
+func TestACasesVariableLeavesTheScriptsOwnAlone(t *testing.T) {
+	s := &Script{}
+	s.Capture("cluster", "echo", "theirs")
+	s.Line(`echo "$cluster" ` + Join(Variable("cluster")))
+	bash := exec.CommandContext(t.Context(), "bash", "-euc", "cluster=ours\n"+s.String())
+	NewWithT(t).Expect(bash.CombinedOutput()).To(BeEquivalentTo("ours theirs\n"))
+}

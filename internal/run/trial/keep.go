@@ -64,7 +64,8 @@ func (t *Trial) keep(bed *testbed) error {
 		offer := KeptFix{Name: fix.Name, About: fix.About}
 		if fix.Kind != result.Prevent && t.hasReleasesFor(fix) {
 			offer.Script = filepath.Join(kept.Dir, "fix-"+fix.Name+".sh")
-			script := repro.Fix(t.item.Definition, fix, bed.env.ForScript(), kept.Kubeconfig)
+			on := repro.Kept{Name: kept.Name, Kubeconfig: kept.Kubeconfig, Engine: t.job.Engine}
+			script := repro.Fix(t.item.Definition, fix, bed.env.ForScript(), on)
 			if err := os.WriteFile(offer.Script, []byte(script), 0o700); err != nil {
 				return err
 			}
