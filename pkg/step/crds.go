@@ -22,8 +22,8 @@ var (
 	crdCondition = regexp.MustCompile(`(?i)--for[= ]condition=(Established|NamesAccepted)\b`)
 )
 
-const scriptAwaitCRDConditions = "while [[ $(kubectl get crd -o 'custom-columns=:.status.conditions[0].type') " +
-	"== *'<none>'* ]]; do sleep 1; done"
+const scriptAwaitCRDConditions = "for _ in {1..60}; do " +
+	"[[ $(kubectl get crd -o 'custom-columns=:.status.conditions[0].type') == *'<none>'* ]] || break; sleep 1; done"
 
 func (c Command) waitsForCRD() bool {
 	return slices.Contains(c.Args, "wait") && crdCondition.MatchString(strings.Join(c.Args, " "))

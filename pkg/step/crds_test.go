@@ -1,6 +1,8 @@
 package step_test
 
 import (
+	"os/exec"
+	"strings"
 	"testing"
 	"time"
 
@@ -36,7 +38,7 @@ func TestAWaitForACRDStartsOnceItHasConditions(t *testing.T) {
 			f.Expect(f.kubectlCalls()).To(ContainElement(HavePrefix("wait")))
 		})
 		if _, installs := s.(step.Install); !installs {
-			NewWithT(t).Expect(scriptOf(newEnv(), s)).To(MatchRegexp(`while .*conditions.*\n *kubectl wait`))
+			NewWithT(t).Expect(scriptOf(newEnv(), s)).To(MatchRegexp(`for .*conditions.*\n *kubectl wait`))
 		}
 	}
 }
@@ -48,6 +50,15 @@ func TestACRDThatGetsNoConditionsIsNamed(t *testing.T) {
 	})
 }
 
+func TestAScriptWaitsAMinuteAtMostForConditions(t *testing.T) {
+	for conditions, seconds := range map[string]int{"NamesAccepted": 0, "<none>": 60} {
+		const standIns = `kubectl() { [[ $1 == get ]] && echo "$0" || echo "$1"; }; sleep() { echo "slept $1"; }` + "\n"
+		script := standIns + scriptOf(newEnv(), established) + "steps"
+		output, err := exec.CommandContext(t.Context(), "bash", "-euc", script, conditions).CombinedOutput()
+		NewWithT(t).Expect(string(output), err).To(Equal(strings.Repeat("slept 1\n", seconds) + "wait\n"))
+	}
+}
+
 // The failure of kubectl wait may be the very bug that a step which may fail is there to show.
 func TestOtherWaitsStartAtOnce(t *testing.T) {
 	withCluster(t, func(f fixture) {
@@ -55,4 +66,6 @@ func TestOtherWaitsStartAtOnce(t *testing.T) {
 		f.Expect(f.timed(step.Try{Step: established})).To(BeZero())
 		f.Expect(f.timed(step.Kubectl("wait", "--for=condition=Ready", "pod/a"))).To(BeZero())
 	})
+	NewWithT(t).Expect(scriptOf(newEnv(), step.Try{Step: established})).To(
+		And(ContainSubstring("kubectl wait"), Not(ContainSubstring("conditions"))))
 }

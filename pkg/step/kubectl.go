@@ -196,14 +196,18 @@ func (c Command) input(env *harness.Env) (string, error) {
 
 // Script is for the harness.
 func (c Command) Script(sh *script.Script, env *harness.Env) {
+	if c.waitsForCRD() {
+		sh.Line(scriptAwaitCRDConditions)
+	}
+	c.scriptCall(sh, env)
+}
+
+func (c Command) scriptCall(sh *script.Script, env *harness.Env) {
 	args := slices.Clone(c.Args)
 	if i := slices.Index(args, "-"); i >= 0 && c.Input != "" {
 		input, _ := c.input(env)
 		args[i] = sh.File(c.Input, input)
 	}
 	scriptFiles(sh, env, c.Files)
-	if c.waitsForCRD() {
-		sh.Line(scriptAwaitCRDConditions)
-	}
 	scriptCapture(sh, env, c.Capture, append([]string{"kubectl"}, args...)...)
 }

@@ -111,6 +111,10 @@ func (s Try) Script(sh *script.Script, env *harness.Env) {
 	file := "./" + cmp.Or(s.ID, "step") // The script of check.Step reads these two files.
 	ok, output := script.Join(file+".ok"), script.Join(file+".output")
 	write := func() { harness.ScriptSteps(sh, env, s.Step) }
+	if command, ok := s.Step.(Command); ok && !s.Strict { // As in run, kubectl starts at once.
+		command, _ = harness.Expanded(env, command)
+		write = func() { command.scriptCall(sh, env) }
+	}
 	sh.Line("echo true >" + ok)
 	if s.KillAfter == 0 {
 		sh.Block("{", fmt.Sprintf("} >%s 2>&1 || echo false >%s", output, ok), write)
