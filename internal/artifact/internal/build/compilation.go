@@ -41,7 +41,8 @@ func (b Builder) ofRelease(ctx context.Context, m *Module, dir string) (compilat
 	return c, err
 }
 
-// goCmd returns a go command with the lowest priority, so that it does not slow down clusters that are running.
+// goCmd returns a go command with the lowest priority, so that it gives way to kuberepro's workers. It still slows
+// clusters down where Linux shares the processors by cgroup or by login, because a priority counts only within each.
 func (c compilation) goCmd(args ...string) proc.Cmd {
 	return proc.Cmd{
 		Args: append([]string{"nice", "-n", "19", "go"}, args...),
