@@ -59,6 +59,12 @@ func runScript(t *testing.T, bundle string) string {
 	shell, err := plain.Stage(t.Context(), prepared, item.Definition.ClusterConfig(), tools)
 	t.Cleanup(func() { g.Expect(shell.Close()).To(Succeed()) })
 	g.Expect(err).NotTo(HaveOccurred())
+	for _, upgrade := range prepared.Supplies.Upgrades { // The script would pull kind's image of each.
+		bare := plan.Item{Cell: result.Cell{Kubernetes: upgrade.Kubernetes}}
+		newer, err := s.Prepare(t.Context(), bare, func(string) {})
+		g.Expect(err).NotTo(HaveOccurred())
+		shell.Setenv(upgrade.ImageVariable(), newer.NodeImage)
+	}
 
 	// The test plays the reader, who is asked to limit pulls by hand and to press Enter. It makes no fix by hand.
 	for _, setUp := range item.Definition.Setup {

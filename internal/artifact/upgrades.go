@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
@@ -26,6 +27,13 @@ var NodePrograms = []string{"usr/bin/kubeadm", "usr/bin/kubectl", "usr/bin/kubel
 type Upgrade struct {
 	Kubernetes string `json:"kubernetes"`
 	Archive    string `json:"archive"` // the path of a tar file with its NodePrograms
+}
+
+var notInAName = regexp.MustCompile(`\W`)
+
+// ImageVariable names the environment variable that replaces the release's node image in a script.
+func (u Upgrade) ImageVariable() string {
+	return "NODE_IMAGE_" + notInAName.ReplaceAllString(u.Kubernetes, "_")
 }
 
 // addUpgrades adds each release on the way to those that the cell upgrades to.

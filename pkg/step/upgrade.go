@@ -14,6 +14,7 @@ import (
 	"github.com/kuberepro/kuberepro/internal/base/semver"
 	"github.com/kuberepro/kuberepro/internal/evidence/script"
 	"github.com/kuberepro/kuberepro/internal/harness"
+	"github.com/kuberepro/kuberepro/internal/plan/catalog"
 	"github.com/kuberepro/kuberepro/pkg/check"
 	"github.com/kuberepro/kuberepro/pkg/scenario"
 )
@@ -98,12 +99,12 @@ func upgradeNode(ctx context.Context, env *harness.Env, node string, to artifact
 	return Wait(check.Object{Kind: "Node", Name: node, Where: upgraded}).Do(ctx, env)
 }
 
-var upgradeFunction = `# upgrade_cluster VERSION: upgrades each node, with the programs in kind's image of that version.
+var upgradeFunction = `# upgrade_cluster VERSION IMAGE: upgrades each node, with the programs in a node image of that version.
 upgrade_cluster() {
   local node all
   all=$(nodes) || exit 1
   for node in $all; do
-    "$engine" run --rm --entrypoint tar "docker.io/kindest/node:$1" -cC / ` +
+    "$engine" run --rm --entrypoint tar "$2" -cC / ` +
 	strings.Join(artifact.NodePrograms, " ") + ` |
       on_node "$node" upgrade-node.sh "$1" || exit 1
     see "^$1 True" kubectl get node "$node" \
@@ -119,7 +120,8 @@ func (s UpgradeCluster) Script(sh *script.Script, env *harness.Env) {
 	sh.Use(upgradeFunction)
 	sh.File("upgrade-node.sh", upgradeScript)
 	for _, next := range s.path(env) {
-		sh.Run("upgrade_cluster", "v"+next.Kubernetes)
+		image := `"${` + next.ImageVariable() + ":-" + catalog.NodeImage(next.Kubernetes) + `}"`
+		sh.Line(script.Join("upgrade_cluster", "v"+next.Kubernetes) + " " + image)
 		scriptAwaitAPIServer(sh)
 		sh.Use(allRolledOutFunction)
 		sh.Run("all_rolled_out", metav1.NamespaceSystem)

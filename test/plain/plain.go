@@ -106,6 +106,9 @@ func (s *Shell) Bash(ctx context.Context, args ...string) (string, error) {
 	return string(output), err
 }
 
+// Setenv sets one more variable for the script.
+func (s *Shell) Setenv(name, value string) { s.env = append(s.env, name+"="+value) }
+
 // Mirror returns the registry that the script's nodes pull from.
 func (s *Shell) Mirror() *mirror.Mirror { return s.cluster.Mirror() }
 

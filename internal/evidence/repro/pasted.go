@@ -21,6 +21,7 @@ func Steps(ran Ran, env *harness.Env) string {
 		create += " --config " + s.File("kind.yaml", ran.Profile)
 	}
 	s.Line(create + " --wait 2m")
+	scriptAwaitAccount(s)
 	byKind := func(name string) bool { // whose own network plugin enforces policies in its newer nodes
 		return name == addon.NetworkPolicy && semver.Satisfies(ran.Result.Kubernetes, ">=1.31")
 	}

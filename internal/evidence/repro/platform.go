@@ -17,6 +17,11 @@ func scriptRequirements(s *script.Script, ran Ran) {
 	}
 }
 
+// scriptAwaitAccount waits until pods can be created. kind waits only for the node, which may be ready before that.
+func scriptAwaitAccount(s *script.Script) {
+	s.See("^serviceaccount/default$", "kubectl", "get", "serviceaccount", "default", "-o", "name")
+}
+
 // scriptAddons starts the add-ons that kind's own nodes do not have.
 func scriptAddons(s *script.Script, addons []string) {
 	for _, program := range addon.ProgramsFor(addons, false) {

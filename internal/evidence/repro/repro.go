@@ -9,9 +9,12 @@ import (
 	"text/template"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/kuberepro/kuberepro/internal/evidence/redact"
 	"github.com/kuberepro/kuberepro/internal/evidence/script"
 	"github.com/kuberepro/kuberepro/internal/harness"
+	"github.com/kuberepro/kuberepro/pkg/check"
 	"github.com/kuberepro/kuberepro/pkg/result"
 	"github.com/kuberepro/kuberepro/pkg/scenario"
 )
@@ -44,6 +47,8 @@ func Script(ran Ran, env *harness.Env) (string, error) {
 		image := nodeImage(ran)
 		config := `"${KIND_CONFIG:-` + s.File("kind.yaml", ran.Profile) + `}"`
 		s.Line(`kind create cluster --name "$cluster" --image ` + image + " --config " + config + " --wait 2m")
+		scriptAwaitAccount(s)
+		harness.ScriptChecks(s, fresh, check.RolledOut{Namespace: metav1.NamespaceSystem}) // for DNS, as a cell does
 		scriptAddons(s, ran.Addons)
 		for _, name := range ran.Case.MissingImages {
 			s.Run("echo", "This relies on the registry not having "+script.OneLine(name))

@@ -67,6 +67,25 @@ func TestEveryCaseHasAScriptThatParsesAndCanBeRead(t *testing.T) {
 	}
 }
 
+func TestNoStepComesBeforeTheClusterCanRunPods(t *testing.T) {
+	g, c := NewWithT(t), suitetest.BuiltIn(t)[0]
+	const account = `kubectl get serviceaccount default`
+	g.Expect(scriptOf(t, c)).To(MatchRegexp(`--wait 2m\n  see .* ` + account + `.*\n  rolled_out kube-system\n`))
+	pasted := Steps(Ran{Case: c}, &harness.Env{Secrets: redact.New(redact.Seed{})})
+	g.Expect(pasted).To(MatchRegexp(`--wait 2m\nuntil ` + account))
+}
+
+func TestTheImageOfEachUpgradeCanBeReplaced(t *testing.T) {
+	g, sh := NewWithT(t), &script.Script{}
+	env := &harness.Env{Upgrades: []artifact.Upgrade{{Kubernetes: "1.24.3"}, {Kubernetes: "1.25.3"}}}
+	harness.ScriptSteps(sh, env, step.UpgradeCluster{Kubernetes: "1.25"})
+	g.Expect(sh.String()).To(And(
+		ContainSubstring(`upgrade_cluster v1.24.3 "${NODE_IMAGE_1_24_3:-docker.io/kindest/node:v1.24.3}"`),
+		ContainSubstring(`upgrade_cluster v1.25.3 "${NODE_IMAGE_1_25_3:-docker.io/kindest/node:v1.25.3}"`),
+		ContainSubstring(`--entrypoint tar "$2"`),
+	))
+}
+
 func TestAScriptKillsAStepThatOutlastsItsTime(t *testing.T) {
 	g, dir, sh := NewWithT(t), t.TempDir(), &script.Script{}
 	sh.Function("steps", func() {
