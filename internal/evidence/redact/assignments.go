@@ -85,7 +85,8 @@ func lastGroup(match []int) (start, end int) {
 	return match[len(match)-2], match[len(match)-1]
 }
 
-var plainWord = regexp.MustCompile(`^[A-Za-z][a-z]{0,11}[.:]?$`)
+// plainWord also matches what starts the errors of Go's HTTP client, which follow a URL that may end in /token.
+var plainWord = regexp.MustCompile(`^(?:[A-Za-z][a-z]{0,11}[.:]?|(?:net/http|http2|x509):)$`)
 
 // isProse tells "invalid token: signature is wrong" from a token.
 func isProse(text string, start, end int) bool {
