@@ -46,14 +46,17 @@ func sortObjects(manifests []byte, home string) (sorted sortedObjects, err error
 	return sorted, err
 }
 
-// sortPlainFiles is sortObjects for a script, which has no folder to render a kustomization in.
-func sortPlainFiles(set manifest.Set, home string) (all sortedObjects) {
+// sortPlainFiles is sortObjects for a script, which has no folder to render a kustomization in. It reports
+// whether it could read every resource, which it cannot if one is a folder.
+func sortPlainFiles(set manifest.Set, home string) (all sortedObjects, whole bool) {
+	whole = true
 	for _, resource := range set.Resources {
-		data, _ := fs.ReadFile(set.Files, resource) // A folder is left out.
+		data, err := fs.ReadFile(set.Files, resource)
+		whole = whole && err == nil
 		sorted, _ := sortObjects(data, home)
 		all.elsewhere = append(all.elsewhere, sorted.elsewhere...)
 	}
-	return all
+	return all, whole
 }
 
 func (s sortedObjects) workloadsElsewhere() workloadNames {

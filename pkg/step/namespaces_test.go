@@ -52,6 +52,15 @@ func TestManifestsMayNameAnotherNamespace(t *testing.T) {
 	})
 }
 
+func TestAScriptLetsTheObjectsOfAKustomizationNameAnotherNamespace(t *testing.T) {
+	withCluster(t, func(f fixture) {
+		f.withManifests()
+		f.Expect(os.Mkdir(filepath.Join(f.env.Releases["1.2.0"].ManifestsDir, "default"), 0o700)).To(Succeed())
+		install := step.Install{Resources: []string{"default"}}
+		f.Expect(scriptOf(f.env, install)).To(ContainSubstring("kubectl_in usual apply -k ."))
+	})
+}
+
 func TestAWorkloadThatIsUpdatedOnDeleteRollsOutToo(t *testing.T) {
 	withCluster(t, func(f fixture) {
 		database := &appsv1.StatefulSet{ObjectMeta: fake.Deployment("default", "db", false).ObjectMeta}
