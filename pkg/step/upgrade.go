@@ -99,7 +99,7 @@ func upgradeNode(ctx context.Context, env *harness.Env, node string, to artifact
 	return Wait(check.Object{Kind: "Node", Name: node, Where: upgraded}).Do(ctx, env)
 }
 
-var upgradeFunction = `# upgrade_cluster VERSION IMAGE: upgrades each node, with the programs in a node image of that version.
+var upgradeFunction = `# upgrade_cluster VERSION IMAGE: upgrades each node, with the programs in that node image.
 upgrade_cluster() {
   local node all
   all=$(nodes) || exit 1
