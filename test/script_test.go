@@ -65,6 +65,9 @@ func runScript(t *testing.T, bundle string) string {
 		g.Expect(err).NotTo(HaveOccurred())
 		shell.Setenv(upgrade.ImageVariable(), newer.NodeImage)
 	}
+	for _, name := range item.Definition.MissingImages {
+		shell.Mirror().Withhold(name)
+	}
 
 	// The test plays the reader, who is asked to limit pulls by hand and to press Enter. It makes no fix by hand.
 	for _, setUp := range item.Definition.Setup {

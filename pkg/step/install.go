@@ -273,9 +273,9 @@ func (s Install) scriptManifests(sh *script.Script, env *harness.Env, release ar
 		sh.File("kustomization.yaml", string(kustomization))
 		source = []string{"-k", "."}
 	}
-	objects, whole := sortPlainFiles(set, s.namespace(release))
+	objects, hasFolder := sortPlainFiles(set, s.namespace(release))
 	command := slices.Concat([]string{"kubectl", "apply"}, source, []string{"--namespace", s.namespace(release)})
-	if len(objects.elsewhere) > 0 || !whole {
+	if len(objects.elsewhere) > 0 || hasFolder {
 		sh.Use(kubectlInFunction)
 		command = append([]string{"kubectl_in", s.namespace(release), "apply"}, source...)
 	}

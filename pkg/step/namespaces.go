@@ -47,16 +47,18 @@ func sortObjects(manifests []byte, home string) (sorted sortedObjects, err error
 }
 
 // sortPlainFiles is sortObjects for a script, which has no folder to render a kustomization in. It reports
-// whether it could read every resource, which it cannot if one is a folder.
-func sortPlainFiles(set manifest.Set, home string) (all sortedObjects, whole bool) {
-	whole = true
+// whether it has left out a resource that is a folder.
+func sortPlainFiles(set manifest.Set, home string) (all sortedObjects, hasFolder bool) {
 	for _, resource := range set.Resources {
-		data, err := fs.ReadFile(set.Files, resource)
-		whole = whole && err == nil
+		if info, err := fs.Stat(set.Files, resource); err == nil && info.IsDir() {
+			hasFolder = true
+			continue
+		}
+		data, _ := fs.ReadFile(set.Files, resource)
 		sorted, _ := sortObjects(data, home)
 		all.elsewhere = append(all.elsewhere, sorted.elsewhere...)
 	}
-	return all, whole
+	return all, hasFolder
 }
 
 func (s sortedObjects) workloadsElsewhere() workloadNames {
